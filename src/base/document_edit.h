@@ -1,0 +1,18 @@
+/* Writing YAML, and changing one value of a file while keeping its comments and its other lines. */
+#ifndef CUDAENV_BASE_DOCUMENT_EDIT_H
+#define CUDAENV_BASE_DOCUMENT_EDIT_H
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/* Appends `text` as a double-quoted scalar. */
+void document_quote(struct buf *out, const char *text);
+
+/*
+ * Sets `key` in the YAML `text` of the file `path`, or removes it if `value` is NULL. A key "a.b"
+ * is also found as "b" within "a".
+ */
+int document_set(struct buf *text, const char *path, const char *key, const char *value,
+		 struct error *err);
+
+#endif

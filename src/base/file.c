@@ -1,0 +1,233 @@
+#include "base/file.h"
+
+#include "base/encoding.h"
+#include "base/path.h"
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <linux/fs.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGE_BLOCK = 256 * 1024 };
+
+static int open_regular(const char *path, struct stat *info, struct error *err)
+{
+	const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+
+	if (fd < 0)
+		return fail_errno(err, "cannot read '%s'", path);
+	if (fstat(fd, info) == 0 && S_ISREG(info->st_mode))
+		return fd;
+	close(fd);
+	return fail(err, STATUS_USAGE, "'%s' is not a regular file", path);
+}
+
+int file_read(const char *path, size_t limit, struct buf *content, struct error *err)
+{
+	struct stat info = { 0 };
+	SCOPED_FD fd = open_regular(path, &info, err);
+	char block[4096];
+
+	if (fd < 0)
+		return -1;
+	buf_puts(content, "");
+	for (size_t total = 0; total < limit && (uint64_t)info.st_size < limit;) {
+		ssize_t got = read(fd, block, sizeof(block));
+
+		if (got < 0)
+			return fail_errno(err, "cannot read '%s'", path);
+		if (got == 0)
+			return 0;
+		buf_add(content, block, (size_t)got);
+		total += (size_t)got;
+	}
+	return fail(err, STATUS_USAGE, "'%s' is too large: the limit is %zu MiB", path,
+		    limit / MIB);
+}
+
+int file_scan(const char *path, void (*take)(void *context, const void *bytes, size_t length),
+	      void *context, uint64_t *size, struct error *err)
+{
+	struct stat info;
+	SCOPED_FD fd = open_regular(path, &info, err);
+	SCOPED_STR block = xrealloc(NULL, LARGE_BLOCK);
+	ssize_t got = 0;
+
+	if (fd < 0)
+		return -1;
+	for (*size = 0; (got = read(fd, block, LARGE_BLOCK)) > 0; *size += (uint64_t)got)
+		take(context, block, (size_t)got);
+	return got < 0 ? fail_errno(err, "cannot read '%s'", path) : 0;
+}
+
+int file_read_text(const char *path, size_t limit, struct buf *content, struct error *err)
+{
+	if (file_read(path, limit, content, err) < 0)
+		return -1;
+	if (!encoding_normalize(content)) {
+		fail(err, STATUS_USAGE, "'%s' is not a text file", path);
+		return error_hint(err, "save it as UTF-8");
+	}
+	return 0;
+}
+
+char *file_peek(const char *path)
+{
+	SCOPED(buf) content = { 0 };
+	struct error ignored;
+
+	return file_read(path, MIB, &content, &ignored) < 0 ? NULL : buf_take(&content);
+}
+
+int file_write_all(int fd, const void *bytes, size_t length)
+{
+	for (const char *next = bytes; length;) {
+		ssize_t written = write(fd, next, length);
+
+		if (written < 0 && errno == EINTR)
+			continue;
+		if (written < 0)
+			return -1;
+		next += written;
+		length -= (size_t)written;
+	}
+	return 0;
+}
+
+/* Closes `fd` whatever `rc` is, since a network file system may report a full disk only then. */
+static int finish_writing(int fd, int rc)
+{
+	const int cause = errno;
+
+	if (close(fd) < 0 && rc == 0)
+		return -1;
+	errno = cause;
+	return rc;
+}
+
+static int write_new(const char *path, const char *text, mode_t mode)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+
+	return fd < 0 ? -1 : finish_writing(fd, file_write_all(fd, text, strlen(text)));
+}
+
+int file_create(const char *path, const char *text, mode_t mode, struct error *err)
+{
+	if (file_remove(path, err) < 0)
+		return -1;
+	return write_new(path, text, mode) < 0 ? fail_errno(err, "cannot write '%s'", path) : 0;
+}
+
+static int sync_path(const char *path)
+{
+	SCOPED_FD fd = open(*path ? path : ".", O_RDONLY | O_CLOEXEC);
+
+	/* Some file systems cannot sync a directory, and say EINVAL. */
+	return fd < 0 || (fsync(fd) < 0 && errno != EINVAL) ? -1 : 0;
+}
+
+int file_sync(const char *path, struct error *err)
+{
+	return sync_path(path) < 0 ? fail_errno(err, "cannot write '%s'", path) : 0;
+}
+
+int file_replace_name(const char *path, const char *text, struct error *err)
+{
+	SCOPED_STR draft = file_sibling(path, "new");
+	struct stat old;
+	const bool existed = lstat(path, &old) == 0 && !S_ISLNK(old.st_mode);
+
+	if (existed && !S_ISREG(old.st_mode))
+		return fail(err, STATUS_USAGE, "'%s' is not a regular file", path);
+	if (write_new(draft, text, 0666) == 0 && sync_path(draft) == 0 &&
+	    (!existed || chmod(draft, old.st_mode & 0777) == 0) && rename(draft, path) == 0)
+		return 0;
+	fail_errno(err, "cannot write '%s'", path);
+	unlink(draft);
+	return -1;
+}
+
+int file_replace(const char *path, const char *text, struct error *err)
+{
+	SCOPED_STR real = path_real(path);
+
+	return file_replace_name(real ? real : path, text, err);
+}
+
+int file_replace_link(const char *path, const char *target, struct error *err)
+{
+	SCOPED_STR draft = file_sibling(path, "new");
+
+	if (symlink(target, draft) == 0 && rename(draft, path) == 0)
+		return 0;
+	fail_errno(err, "cannot make the link '%s'", path);
+	unlink(draft);
+	return -1;
+}
+
+int file_remove(const char *path, struct error *err)
+{
+	return unlink(path) < 0 && errno != ENOENT ? fail_errno(err, "cannot remove '%s'", path)
+						   : 0;
+}
+
+static int copy_content(int from, int to)
+{
+	if (ioctl(to, FICLONE, from) == 0)
+		return 0;
+
+	SCOPED_STR block = xrealloc(NULL, LARGE_BLOCK);
+	for (;;) {
+		ssize_t got = read(from, block, LARGE_BLOCK);
+
+		if (got <= 0)
+			return (int)got;
+		if (file_write_all(to, block, (size_t)got) < 0)
+			return -1;
+	}
+}
+
+int file_share(const char *from, const char *to, struct error *err)
+{
+	struct stat info;
+
+	if (link(from, to) == 0)
+		return 0;
+	if (errno == EEXIST)
+		return fail_errno(err, "cannot write '%s'", to);
+
+	SCOPED_FD source = open(from, O_RDONLY | O_CLOEXEC);
+	if (source < 0 || fstat(source, &info) < 0)
+		return fail_errno(err, "cannot read '%s'", from);
+	int copy = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, info.st_mode & 0777);
+	if (copy < 0 || finish_writing(copy, copy_content(source, copy) < 0 ? -1 : fsync(copy)) < 0)
+		return fail_errno(err, "cannot write '%s'", to);
+	return 0;
+}
+
+struct short_text file_stamp(const char *path)
+{
+	struct short_text stamp = { 0 };
+	struct stat info;
+
+	if (stat(path, &info) == 0)
+		snprintf(stamp.s, sizeof(stamp.s), "%jx-%jx-%jx.%lx", (uintmax_t)info.st_ino,
+			 (uintmax_t)info.st_size, (uintmax_t)info.st_mtim.tv_sec,
+			 (unsigned long)info.st_mtim.tv_nsec);
+	return stamp;
+}
+
+char *file_sibling(const char *path, const char *kind)
+{
+	SCOPED_STR dir = path_parent(path);
+	SCOPED_STR name = xformat(".%s.%s-%08" PRIx32, path_name(path), kind, system_random());
+
+	return path_join(dir, name);
+}

@@ -1,0 +1,163 @@
+#include "base/path.h"
+
+#include "base/buf.h"
+#include "base/strlist.h"
+#include "base/text.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *path_join(const char *dir, const char *name)
+{
+	struct buf path = { 0 };
+
+	buf_puts(&path, dir);
+	if (*dir && *name && !text_ends_with(dir, "/"))
+		buf_putc(&path, '/');
+	buf_puts(&path, name);
+	return buf_take(&path);
+}
+
+char *path_parent(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return xstrndup(path, slash ? (size_t)(slash - path) + (slash == path) : 0);
+}
+
+const char *path_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+const char *path_below(const char *path, const char *dir)
+{
+	const char *rest = text_after(path, dir);
+
+	if (!rest || (*rest && *rest != '/'))
+		return NULL;
+	return *rest ? rest + 1 : rest;
+}
+
+char *path_normalize(const char *path)
+{
+	SCOPED(strlist) parts = { 0 };
+	SCOPED(strlist) kept = { 0 };
+
+	strlist_split(&parts, path, "/");
+	for (size_t i = 0; i < parts.count; i++) {
+		if (text_equal(parts.items[i], "..")) {
+			if (kept.count)
+				strlist_remove(&kept, kept.count - 1);
+			else if (*path != '/')
+				return NULL;
+		} else if (!text_equal(parts.items[i], ".")) {
+			strlist_add(&kept, parts.items[i]);
+		}
+	}
+	SCOPED_STR joined = strlist_join(&kept, "/");
+	return path_join(*path == '/' ? "/" : "", joined);
+}
+
+char *path_relative(const char *from, const char *to)
+{
+	SCOPED(strlist) up = { 0 };
+	SCOPED(strlist) down = { 0 };
+	SCOPED(strlist) way = { 0 };
+	size_t shared = 0;
+
+	strlist_split(&up, from, "/");
+	strlist_split(&down, to, "/");
+	while (shared < up.count && shared < down.count &&
+	       text_equal(up.items[shared], down.items[shared]))
+		shared++;
+	for (size_t i = shared; i < up.count; i++)
+		strlist_add(&way, "..");
+	for (size_t i = shared; i < down.count; i++)
+		strlist_add(&way, down.items[i]);
+	return way.count ? strlist_join(&way, "/") : xstrdup(".");
+}
+
+bool path_has_dot_dot(const char *path)
+{
+	return path_below(path, "..") || strstr(path, "/../") || text_ends_with(path, "/..");
+}
+
+char *path_absolute(const char *path)
+{
+	if (*path == '/')
+		return path_normalize(path);
+
+	SCOPED_STR here = getcwd(NULL, 0);
+	if (!here)
+		return NULL;
+	SCOPED_STR joined = path_join(here, path);
+	return path_normalize(joined);
+}
+
+char *path_real(const char *path)
+{
+	return realpath(path, NULL);
+}
+
+char *path_read_link(const char *path)
+{
+	char target[PATH_MAX];
+	ssize_t length = readlink(path, target, sizeof(target));
+
+	return length < 0 ? NULL : xstrndup(target, (size_t)length);
+}
+
+char *path_find_program(const char *list, const char *name)
+{
+	SCOPED(strlist) dirs = { 0 };
+
+	strlist_split(&dirs, list, ":");
+	for (size_t i = 0; i < dirs.count; i++) {
+		SCOPED_STR candidate = path_join(dirs.items[i], name);
+
+		if (*candidate == '/' && path_is_program(candidate))
+			return take_string(&candidate);
+	}
+	return NULL;
+}
+
+bool path_exists(const char *path)
+{
+	struct stat info;
+
+	return lstat(path, &info) == 0;
+}
+
+bool path_is_dir(const char *path)
+{
+	struct stat info;
+
+	return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool path_is_file(const char *path)
+{
+	struct stat info;
+
+	return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
+bool path_is_program(const char *path)
+{
+	return path_is_file(path) && access(path, X_OK) == 0;
+}
+
+bool path_same_file(const char *a, const char *b)
+{
+	struct stat first;
+	struct stat second;
+
+	return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+	       first.st_ino == second.st_ino;
+}

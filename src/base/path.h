@@ -1,0 +1,33 @@
+/* File names. Returned strings belong to the caller unless they are const. */
+#ifndef CUDAENV_BASE_PATH_H
+#define CUDAENV_BASE_PATH_H
+
+#include <stdbool.h>
+
+char *path_join(const char *dir, const char *name);
+/* "/" for "/a", and "" for "a". */
+char *path_parent(const char *path);
+const char *path_name(const char *path);
+/* What follows the directory `dir` in `path`: "" if they are equal, NULL if it is outside. */
+const char *path_below(const char *path, const char *dir);
+/* Drops ".", ".." and doubled slashes by spelling alone. NULL if a relative path climbs out. */
+char *path_normalize(const char *path);
+/* The way from the directory `from` to `to`; both normalized, both absolute or both relative. */
+char *path_relative(const char *from, const char *to);
+bool path_has_dot_dot(const char *path);
+
+/* These look at the file system, and return NULL on failure. */
+char *path_absolute(const char *path);
+char *path_real(const char *path);
+char *path_read_link(const char *path);
+/* The first program `name` in the absolute entries of a PATH-like list, which may be NULL. */
+char *path_find_program(const char *list, const char *name);
+
+/* path_exists() is true of a dangling link; the others follow links. */
+bool path_exists(const char *path);
+bool path_is_dir(const char *path);
+bool path_is_file(const char *path);
+bool path_is_program(const char *path);
+bool path_same_file(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,18 @@
+/* How the library tells the user something while it works, without printing. */
+#ifndef CUDAENV_BASE_REPORT_H
+#define CUDAENV_BASE_REPORT_H
+
+#include "base/alloc.h"
+
+enum report_level { REPORT_NOTE, REPORT_WARNING };
+
+struct reporter {
+	void (*say)(void *context, enum report_level level, const char *message);
+	void *context;
+};
+
+/* A null reporter says nothing. */
+void report(const struct reporter *reporter, enum report_level level, const char *format, ...)
+	PRINTF_LIKE(3, 4);
+
+#endif

@@ -1,0 +1,50 @@
+/*
+ * Directory trees. A tree is built under a hidden name beside its destination (a draft), synced,
+ * and published by rename; it is renamed away before it is deleted. So under its own name a tree
+ * is always whole or absent.
+ */
+#ifndef CUDAENV_BASE_TREE_H
+#define CUDAENV_BASE_TREE_H
+
+#include "base/error.h"
+#include "base/strlist.h"
+
+#include <stdint.h>
+#include <sys/stat.h>
+
+int tree_make(const char *dir, struct error *err);
+int tree_make_parent(const char *path, struct error *err);
+/* Adds the names in `dir`, sorted. One that is missing or unreadable has none. */
+void tree_list(const char *dir, struct strlist *names);
+
+/* Visits `path` and all below it, children first and without following links, until one fails. */
+typedef int tree_visitor(const char *path, const struct stat *info, void *context,
+			 struct error *err);
+int tree_walk(const char *path, tree_visitor *visit, void *context, struct error *err);
+
+/* Deletes a file or a tree in place; one that is absent is no failure. */
+int tree_remove(const char *path, struct error *err);
+/* Renames a published tree away, then deletes it. */
+int tree_retire(const char *path, struct error *err);
+/* The bytes of the files that have no other hard link: what removing the tree would free. */
+uint64_t tree_unshared_size(const char *path);
+
+struct draft {
+	char *path; /* where to build */
+	char *destination;
+};
+
+int draft_open(struct draft *draft, const char *destination, struct error *err);
+/* Syncs the draft and puts it in place of whatever the destination holds. */
+int draft_publish(struct draft *draft, struct error *err);
+/* Deletes the draft unless it was published. */
+void draft_release(struct draft *draft);
+
+/*
+ * Cleans up after killed processes in `dir`: finishes a replacement that stopped between its two
+ * renames, and deletes drafts and retired trees. Covers the entry `name`, or all if that is NULL.
+ * The caller holds a lock that keeps other writers of those entries out.
+ */
+int tree_recover(const char *dir, const char *name, struct error *err);
+
+#endif
