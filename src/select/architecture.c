@@ -1,0 +1,94 @@
+#include "select/architecture.h"
+
+#include "base/file.h"
+
+#include <string.h>
+
+#define PTX "+ptx"
+
+int architectures_add(struct strlist *list, const char *text, struct error *err)
+{
+	SCOPED_STR lower = text_lower(xstrdup(text));
+	const char *dot = strchr(lower, '.');
+	SCOPED_STR plain = text_replace(lower, ".", "");
+	const char *start = text_after(plain, "compute");
+
+	if (!start)
+		start = text_after(plain, "sm");
+	start = start ? start + (*start == '_') : plain;
+
+	const size_t digits = strspn(start, DIGITS);
+	const char *rest = start + digits + (start[digits] == 'a' || start[digits] == 'f');
+	if (digits < 2 || digits > 3 || (*rest && !text_equal(rest, PTX)) ||
+	    (dot && strspn(dot + 1, DIGITS ".") != 1) || list->count == 64) {
+		fail(err, STATUS_USAGE, "'%s' is not a GPU architecture", text_excerpt(text).s);
+		return error_hint(err, "an architecture looks like 86, 8.6, sm_90a or 9.0+PTX");
+	}
+	strlist_add_unique(list, start);
+	return 0;
+}
+
+/* Joins the entries, each cut short where one of `stops` appears. */
+static char *join_heads(const struct strlist *list, const char *stops)
+{
+	SCOPED(strlist) heads = { 0 };
+
+	for (size_t i = 0; i < list->count; i++) {
+		SCOPED_STR head = xstrndup(list->items[i], strcspn(list->items[i], stops));
+
+		strlist_add_unique(&heads, head);
+	}
+	return strlist_join(&heads, ";");
+}
+
+char *architectures_for_cmake(const struct strlist *list)
+{
+	return join_heads(list, "+");
+}
+
+char *architectures_as_numbers(const struct strlist *list)
+{
+	return join_heads(list, "+af");
+}
+
+char *architectures_for_torch(const struct strlist *list)
+{
+	SCOPED(strlist) dotted = { 0 };
+
+	for (size_t i = 0; i < list->count; i++) {
+		SCOPED_STR item = text_replace(list->items[i], PTX, "+PTX");
+		const int major = (int)strspn(item, DIGITS) - 1;
+
+		strlist_addf(&dotted, "%.*s.%s", major, item, item + major);
+	}
+	return strlist_join(&dotted, ";");
+}
+
+static char *cache_file(const struct root *root, struct version release)
+{
+	SCOPED_STR name = xformat("architectures-%s", version_text(version_head(release, 2)).s);
+
+	return root_host_file(root, name);
+}
+
+void architectures_remember(const struct root *root, struct version release,
+			    const struct strlist *list)
+{
+	SCOPED_STR path = cache_file(root, release);
+	SCOPED_STR text = strlist_join(list, " ");
+
+	if (*text || *file_stamp(path).s)
+		root_remember(path, text);
+}
+
+void architectures_recall(const struct root *root, struct version release, struct strlist *list)
+{
+	SCOPED_STR path = cache_file(root, release);
+	SCOPED_STR text = file_peek(path);
+	SCOPED(strlist) words = { 0 };
+	struct error ignored;
+
+	strlist_split(&words, text, " ");
+	for (size_t i = 0; i < words.count; i++)
+		architectures_add(list, words.items[i], &ignored);
+}

@@ -1,0 +1,218 @@
+#include "select/config.h"
+
+#include "base/document.h"
+#include "base/document_edit.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/record.h"
+#include "base/system.h"
+#include "base/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SITE_FILE "/etc/cudaenv/config.yaml"
+
+enum { CONFIG_FORMAT = 1, LARGEST_NUMBER = 3600 };
+
+const struct setting_info settings[SETTING_COUNT] = {
+	[SETTING_SOURCE] = { "source", KIND_CHOICE, "nvidia", "nvidia|conda", NULL },
+	[SETTING_MIRROR_NVIDIA] = { "mirror.nvidia", KIND_MIRRORS,
+				    "https://developer.download.nvidia.com/compute", NULL,
+				    "CUDAENV_MIRROR" },
+	[SETTING_MIRROR_CONDA] = { "mirror.conda", KIND_MIRRORS, "https://prefix.dev/conda-forge",
+				   NULL, "CUDAENV_CONDA_MIRROR" },
+	[SETTING_RETRIES] = { "retries", KIND_NUMBER, "4", NULL, NULL },
+	[SETTING_STALL_SECONDS] = { "stall-seconds", KIND_NUMBER, "30", NULL, NULL },
+	[SETTING_HOST_COMPILER] = { "host-compiler", KIND_CHOICE, "auto", "auto|system|managed",
+				    NULL },
+	[SETTING_DRIVER_CHECK] = { "driver-check", KIND_CHOICE, "strict", "strict|minor", NULL },
+	[SETTING_SELFTEST] = { "selftest", KIND_CHOICE, "always", "always|changed|never", NULL },
+	[SETTING_LIBRARY_PATH] = { "library-path", KIND_CHOICE, "auto", "auto|always|never", NULL },
+	[SETTING_SITE_ROOT] = { "site-root", KIND_DIRECTORY, "", NULL, "CUDAENV_SITE_ROOT" },
+};
+
+static int check_mirrors(const char *value, struct error *err)
+{
+	SCOPED(strlist) mirrors = { 0 };
+
+	strlist_split(&mirrors, value, " ");
+	for (size_t i = 0; i < mirrors.count; i++) {
+		const char *mirror = mirrors.items[i];
+
+		if (strstr(mirror, "://") && !text_after(mirror, "https://") &&
+		    !text_after(mirror, "http://") && !text_after(mirror, "file://"))
+			return fail(err, STATUS_USAGE,
+				    "a mirror must be https://, http://, file:// or a directory");
+	}
+	return mirrors.count ? 0 : fail(err, STATUS_USAGE, "the list of mirrors is empty");
+}
+
+/* Checks a value, and puts a choice in lower case. */
+static int check_value(const struct setting_info *info, char *value, struct error *err)
+{
+	SCOPED(strlist) choices = { 0 };
+	uint64_t number = 0;
+
+	if (text_has_control(value))
+		return fail(err, STATUS_USAGE, "'%s' must be one line of text", info->key);
+	switch (info->kind) {
+	case KIND_MIRRORS:
+		return check_mirrors(value, err);
+	case KIND_DIRECTORY:
+		if (*value != '/')
+			return fail(err, STATUS_USAGE, "'%s' must be an absolute path", info->key);
+		break;
+	case KIND_NUMBER:
+		if (!text_to_number(value, &number) || number > LARGEST_NUMBER)
+			return fail(err, STATUS_USAGE, "'%s' must be a number up to %d, not '%s'",
+				    info->key, LARGEST_NUMBER, text_excerpt(value).s);
+		break;
+	case KIND_CHOICE:
+		strlist_split(&choices, info->choices, "|");
+		if (!strlist_has(&choices, text_lower(value)))
+			return fail(err, STATUS_USAGE, "'%s' must be one of %s, not '%s'",
+				    info->key, info->choices, text_excerpt(value).s);
+		break;
+	}
+	return 0;
+}
+
+int config_override(struct config *config, enum setting setting, const char *value,
+		    const char *origin, struct error *err)
+{
+	SCOPED_STR checked = xstrdup(value);
+
+	if (check_value(&settings[setting], checked, err) < 0)
+		return -1;
+	free(config->value[setting]);
+	free(config->origin[setting]);
+	config->value[setting] = take_string(&checked);
+	config->origin[setting] = xstrdup(origin);
+	return 0;
+}
+
+void setting_keys(struct strlist *keys)
+{
+	for (enum setting i = 0; i < SETTING_COUNT; i++)
+		strlist_add(keys, settings[i].key);
+}
+
+int setting_find(enum setting *setting, const char *key, struct error *err)
+{
+	SCOPED(strlist) keys = { 0 };
+
+	for (*setting = 0; *setting < SETTING_COUNT; ++*setting)
+		if (text_equal(settings[*setting].key, key))
+			return 0;
+	setting_keys(&keys);
+	return fail_unknown(err, "setting", key, &keys);
+}
+
+static int read_setting(struct config *config, const struct node *node, const char *key,
+			struct error *err)
+{
+	SCOPED(strlist) words = { 0 };
+	enum setting setting;
+
+	if (setting_find(&setting, key, err) < 0)
+		return node_blame(node, err);
+	if (node->kind != NODE_SCALAR && node_words(node, &words, err) < 0)
+		return -1;
+
+	SCOPED_STR value = node->text ? xstrdup(node->text) : strlist_join(&words, " ");
+	if (*value && config_override(config, setting, value, node->file, err) < 0)
+		return node_blame(node, err);
+	return 0;
+}
+
+static int read_entry(struct config *config, const struct node *node, struct error *err)
+{
+	if (text_equal(node->key, "format"))
+		return format_check(node->file, node->text, CONFIG_FORMAT, err);
+	if (text_equal(node->key, "mirror") && node->text && !*node->text)
+		return 0;
+	if (node->kind != NODE_MAP)
+		return read_setting(config, node, node->key, err);
+	for (size_t i = 0; i < node->count; i++) {
+		SCOPED_STR key = xformat("%s.%s", node->key, node->children[i].key);
+
+		if (read_setting(config, &node->children[i], key, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int read_file(struct config *config, const char *path, struct error *err)
+{
+	SCOPED(document) document = { 0 };
+
+	if (!path_exists(path))
+		return 0;
+	if (document_load(&document, path, err) < 0)
+		return -1;
+	for (size_t i = 0; i < document.root.count; i++)
+		if (read_entry(config, &document.root.children[i], err) < 0)
+			return -1;
+	return 0;
+}
+
+int config_load(struct config *config, const char *user_file, struct error *err)
+{
+	const char *site_file = system_variable("CUDAENV_SITE_CONFIG");
+
+	for (enum setting i = 0; i < SETTING_COUNT; i++)
+		config->value[i] = xstrdup(settings[i].fallback);
+	if (read_file(config, site_file ? site_file : SITE_FILE, err) < 0 ||
+	    read_file(config, user_file, err) < 0)
+		return -1;
+	for (enum setting i = 0; i < SETTING_COUNT; i++) {
+		const char *variable = settings[i].variable;
+		const char *value = variable ? system_variable(variable) : NULL;
+
+		if (value && config_override(config, i, value, variable, err) < 0)
+			return error_context(err, "%s", variable);
+	}
+	return 0;
+}
+
+bool config_is(const struct config *config, enum setting setting, const char *value)
+{
+	return text_equal(config->value[setting], value);
+}
+
+unsigned config_number(const struct config *config, enum setting setting)
+{
+	return (unsigned)strtoul(config->value[setting], NULL, 10);
+}
+
+enum source config_source(const struct config *config)
+{
+	return config_is(config, SETTING_SOURCE, "conda") ? SOURCE_CONDA : SOURCE_NVIDIA;
+}
+
+void config_release(struct config *config)
+{
+	for (enum setting i = 0; i < SETTING_COUNT; i++) {
+		free(config->value[i]);
+		free(config->origin[i]);
+	}
+	*config = (struct config){ 0 };
+}
+
+int config_store(const char *file, enum setting setting, const char *value, struct error *err)
+{
+	SCOPED_STR checked = value ? xstrdup(value) : NULL;
+	SCOPED(buf) text = { 0 };
+
+	if (checked && check_value(&settings[setting], checked, err) < 0)
+		return -1;
+	if (!path_exists(file))
+		buf_printf(&text, "format: %d\n", CONFIG_FORMAT);
+	else if (file_read_text(file, MIB, &text, err) < 0)
+		return -1;
+	if (document_set(&text, file, settings[setting].key, checked, err) < 0 ||
+	    tree_make_parent(file, err) < 0)
+		return -1;
+	return file_replace(file, buf_text(&text), err);
+}

@@ -1,0 +1,91 @@
+#include "select/root.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/system.h"
+#include "base/tree.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A colon splits PATH, and nvcc hands its own path to a shell between double quotes. */
+static int check_spelling(const char *path, const char *variable, struct error *err)
+{
+	if (!strpbrk(path, ":$`\"\\") && !text_has_control(path))
+		return 0;
+	fail(err, STATUS_USAGE, "nvcc cannot work under '%s'", path);
+	return error_hint(err, "set %s to a path without any of : $ ` \" \\", variable);
+}
+
+int root_locate(struct root *root, const char *suggested, struct error *err)
+{
+	const char *chosen = system_variable("CUDAENV_ROOT");
+	const char *home = system_variable("HOME");
+	SCOPED_STR usual = home ? path_join(home, ".cudaenv") : NULL;
+
+	/* Of two spellings of one directory keep the usual one, or builds would see a change. */
+	if (!chosen)
+		chosen = suggested && !(usual && path_same_file(suggested, usual)) ? suggested
+										   : usual;
+	if (!chosen || *chosen != '/') {
+		fail(err, STATUS_USAGE, "cannot tell where toolchains are kept");
+		return error_hint(err, "set CUDAENV_ROOT or HOME to an absolute path");
+	}
+	root->path = path_normalize(chosen);
+	return check_spelling(root->path, "CUDAENV_ROOT", err);
+}
+
+int root_open(struct root *root, const char *suggested, struct error *err)
+{
+	if (root_locate(root, suggested, err) < 0)
+		return -1;
+
+	SCOPED_STR file = root_path(root, CONFIG_FILE);
+	if (config_load(&root->config, file, err) < 0)
+		return -1;
+
+	const char *site = root->config.value[SETTING_SITE_ROOT];
+	if (!*site || path_same_file(site, root->path))
+		return 0;
+	root->site = path_normalize(site);
+	return check_spelling(root->site, "site-root", err);
+}
+
+void root_release(struct root *root)
+{
+	free(root->path);
+	free(root->site);
+	config_release(&root->config);
+	*root = (struct root){ 0 };
+}
+
+char *root_path(const struct root *root, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	SCOPED_STR name = xvformat(format, args);
+	va_end(args);
+	return path_join(root->path, name);
+}
+
+char *root_host_file(const struct root *root, const char *name)
+{
+	SCOPED_STR host = text_replace(system_host_name().s, "/", "_");
+
+	return root_path(root, "cache/host-%s/%s", host, name);
+}
+
+void root_remember(const char *path, const char *text)
+{
+	SCOPED_STR old = file_peek(path);
+	SCOPED_STR draft = file_sibling(path, "new");
+	struct error ignored;
+
+	/* Not synced: a cache file that a crash empties is only a miss. */
+	if (!text_equal(old, text) && tree_make_parent(path, &ignored) == 0 &&
+	    (file_create(draft, text, 0666, &ignored) < 0 || rename(draft, path) < 0))
+		unlink(draft);
+}

@@ -1,0 +1,15 @@
+/* A link such as /usr/local/cuda that points at the root's `current`, so that swaps need no root.
+ */
+#ifndef CUDAENV_SELECT_SYSTEM_LINK_H
+#define CUDAENV_SELECT_SYSTEM_LINK_H
+
+#include "base/report.h"
+#include "select/root.h"
+
+/* Both take an absolute path. Where permission is lacking, the hint is the sudo command to run. */
+int system_link_make(const struct root *root, const char *path, const struct reporter *reporter,
+		     struct error *err);
+/* Puts back the link that was there before, or removes ours if there was none. */
+int system_link_undo(const struct root *root, const char *path, struct error *err);
+
+#endif
