@@ -1,0 +1,57 @@
+# What each CUDA release needs and supports.
+format: 1
+
+# The first row whose version is a prefix of the release applies.
+#   branch  the driver branch that first reports this CUDA version
+#   gcc     the newest GCC that works. nvcc's own check is looser before 11.6, where GCC 10 (up to
+#           11.4.0) and GCC 11.2 (up to 11.5) pass it and then fail on the standard library.
+# A release without a `gcc` here gives its limits itself, once it is unpacked.
+releases:
+  - {cuda: "10.2", branch: 440, gcc: "8"}
+  - {cuda: "11.0", branch: 450, gcc: "9"}
+  - {cuda: "11.1", branch: 455, gcc: "9"}
+  - {cuda: "11.2", branch: 460, gcc: "9"}
+  - {cuda: "11.3", branch: 465, gcc: "9"}
+  - {cuda: "11.4.0", branch: 470, gcc: "9"}
+  - {cuda: "11.4", branch: 470, gcc: "11.1"}
+  - {cuda: "11.5", branch: 495, gcc: "11.1"}
+  - {cuda: "11.6", branch: 510, gcc: "11"}
+  - {cuda: "11.7", branch: 515, gcc: "11"}
+  - {cuda: "11.8", branch: 520, gcc: "11"}
+  - {cuda: "12.0", branch: 525, gcc: "12"}
+  - {cuda: "12.1", branch: 530, gcc: "12"}
+  - {cuda: "12.2", branch: 535, gcc: "12"}
+  - {cuda: "12.3", branch: 545, gcc: "12"}
+  - {cuda: "12.4", branch: 550, gcc: "13"}
+  - {cuda: "12.5", branch: 555, gcc: "13"}
+  - {cuda: "12.6", branch: 560, gcc: "13"}
+  - {cuda: "12.8", branch: 570, gcc: "14"}
+  - {cuda: "12.9", branch: 575, gcc: "14"}
+  - {cuda: "13.0", branch: 580, gcc: "15"}
+  - {cuda: "13.1", branch: 590, gcc: "15"}
+  - {cuda: "13.2", branch: 595, gcc: "15"}
+  - {cuda: "13.3", branch: 610, gcc: "15"}
+  - {cuda: "13.4", branch: 615, gcc: "16"}
+  - {cuda: "13.5", branch: 620}
+
+# The compute capabilities that nvcc generates code for, from the first release to the last.
+architectures:
+  - {sm: [30, 32], last: "10.2"}
+  - {sm: [35, 37], last: "11.8"}
+  - {sm: [50, 52, 53, 60, 61, 62, 70, 72], last: "12.9"}
+  - {sm: [75], first: "10.0"}
+  - {sm: [80], first: "11.0"}
+  - {sm: [86], first: "11.1"}
+  - {sm: [87], first: "11.4"}
+  - {sm: [89, 90], first: "11.8"}
+  - {sm: [100, 120], first: "12.8"}
+  - {sm: [101], first: "12.8", last: "12.9"}
+  - {sm: [103, 121], first: "12.9"}
+  - {sm: [88, 110], first: "13.0"}
+  - {sm: [107], first: "13.4"}
+
+# Functions that glibc began to declare as not throwing, while CUDA's headers up to `last` declare
+# them without saying so.
+glibc-clashes:
+  - {glibc: "2.41", last: "12.9", functions: [sinpi, sinpif, cospi, cospif]}
+  - {glibc: "2.42", last: "13.1", functions: [rsqrt, rsqrtf]}

@@ -1,0 +1,174 @@
+#include "catalog/plan.h"
+
+#include <stdlib.h>
+
+static bool has_component(const struct manifest *manifest, const struct platform *platform,
+			  const char *component)
+{
+	for (size_t i = 0; i < manifest->count; i++)
+		if (manifest->entries[i].platform == platform &&
+		    text_equal(manifest->entries[i].artifact.component, component))
+			return true;
+	return false;
+}
+
+/* The components that were asked for by name must exist, unlike those of a profile. */
+static int check_named(const struct receipt *plan, const struct tables *tables,
+		       const struct manifest *manifest, bool runfile, struct error *err)
+{
+	SCOPED(strlist) installable = { 0 };
+
+	tables_installable(tables, &installable);
+	for (size_t i = 0; i < plan->components.count; i++) {
+		const char *name = plan->components.items[i];
+
+		if (!strlist_has(&installable, name))
+			return fail_unknown(err, "component", name, &installable);
+		if (!runfile && !has_component(manifest, plan->platform, name)) {
+			fail(err, STATUS_NOT_FOUND, "CUDA %s from the %s source has no %s for %s",
+			     version_text(plan->release).s, source_name(plan->source), name,
+			     plan->platform->name);
+			return error_hint(err, "leave it out, or choose another release or source");
+		}
+	}
+	return 0;
+}
+
+static void add_components(struct receipt *plan, const struct manifest *manifest,
+			   const struct strlist *wanted, struct strlist *with_static)
+{
+	for (size_t i = 0; i < manifest->count; i++) {
+		const struct manifest_entry *entry = &manifest->entries[i];
+		const char *name = entry->artifact.component;
+
+		if (entry->platform != plan->platform || !strlist_has(wanted, name) ||
+		    (entry->only_static && !plan->with_static))
+			continue;
+		artifacts_add(&plan->artifacts, &entry->artifact);
+		strlist_add_unique(&plan->components, name);
+		if (entry->only_static)
+			strlist_add_unique(with_static, name);
+	}
+}
+
+int plan_add_release(struct receipt *plan, const struct catalog *catalog,
+		     const struct reporter *reporter, struct error *err)
+{
+	const struct tables *tables = &catalog->tables;
+	SCOPED(manifest) manifest = { 0 };
+	SCOPED(strlist) wanted = { 0 };
+	SCOPED(strlist) with_static = { 0 };
+
+	if (catalog_load(catalog, plan->source, PRODUCT_CUDA, plan->release, &manifest, err) < 0)
+		return -1;
+
+	const bool runfile = has_component(&manifest, plan->platform, COMPONENT_RUNFILE);
+	if (!runfile && !has_component(&manifest, plan->platform, "cuda_nvcc")) {
+		fail(err, STATUS_NOT_FOUND, "CUDA %s from the %s source has no compiler for %s",
+		     version_text(plan->release).s, source_name(plan->source),
+		     plan->platform->name);
+		return error_hint(err, "'cudaenv list --available' shows what there is");
+	}
+	if (check_named(plan, tables, &manifest, runfile, err) < 0)
+		return -1;
+	strlist_merge(&wanted, &plan->components);
+	tables_profile(tables, plan->profile, &wanted);
+	for (size_t i = 0; i < plan->addons.count; i++)
+		table_words(tables_addon(tables, plan->addons.items[i].name), "needs", &wanted);
+	if (runfile) {
+		/* What a runfile holds shows only as it is unpacked. */
+		strlist_merge(&plan->components, &wanted);
+		strlist_add(&wanted, COMPONENT_RUNFILE);
+	}
+	add_components(plan, &manifest, &wanted, &with_static);
+	strlist_sort(&plan->components);
+	if (plan->with_static && plan->source == SOURCE_CONDA) {
+		SCOPED_STR names = strlist_join(&with_static, ", ");
+
+		report(reporter, REPORT_WARNING,
+		       "the conda source has separate static libraries for %s%s; '--source nvidia' "
+		       "has all of them",
+		       *names ? "only " : "nothing in this plan", names);
+	}
+	return 0;
+}
+
+int plan_add_gcc(struct receipt *plan, const struct catalog *catalog, struct version newest,
+		 struct error *err)
+{
+	SCOPED(releases) releases = { 0 };
+
+	catalog_list(catalog, SOURCE_CONDA, PRODUCT_GCC, (struct version){ 0 }, &releases);
+	for (size_t i = 0; i < releases.count; i++) {
+		SCOPED(manifest) manifest = { 0 };
+
+		if (!version_within(releases.items[i], (struct version){ 0 }, newest))
+			continue;
+		if (catalog_load(catalog, SOURCE_CONDA, PRODUCT_GCC, releases.items[i], &manifest,
+				 err) < 0)
+			return -1;
+		if (!has_component(&manifest, plan->platform, PRODUCT_GCC))
+			continue;
+		for (size_t j = 0; j < manifest.count; j++)
+			if (manifest.entries[j].platform == plan->platform)
+				artifacts_add(&plan->artifacts, &manifest.entries[j].artifact);
+		plan->compiler_kind = COMPILER_MANAGED;
+		plan->compiler_version = manifest.release;
+		return 0;
+	}
+	fail(err, STATUS_NOT_FOUND, "the conda source has no GCC up to %s for %s",
+	     version_text(newest).s, plan->platform->name);
+	return error_hint(err, "install one with the system's package manager");
+}
+
+static const struct manifest_entry *find_entry(const struct manifest *manifest,
+					       const struct artifact *artifact)
+{
+	for (size_t i = 0; i < manifest->count; i++) {
+		const struct artifact *known = &manifest->entries[i].artifact;
+
+		if (text_equal(known->sha256, artifact->sha256) &&
+		    text_equal(known->path, artifact->path) && known->size == artifact->size &&
+		    text_equal(known->component, artifact->component))
+			return &manifest->entries[i];
+	}
+	return NULL;
+}
+
+int plan_load_manifest(const struct receipt *plan, const struct catalog *catalog,
+		       const struct artifact *artifact, struct manifest *manifest,
+		       struct error *err)
+{
+	const struct addon *addon = addons_find(&plan->addons, artifact->product);
+	const struct version own =
+		text_equal(artifact->product, PRODUCT_GCC) ? plan->compiler_version : plan->release;
+
+	return catalog_load(catalog,
+			    artifact->source == SOURCE_CONDA ? SOURCE_CONDA : SOURCE_NVIDIA,
+			    artifact->product, addon ? addon->version : own, manifest, err);
+}
+
+int plan_audit(const struct receipt *plan, const struct catalog *catalog, bool strict,
+	       struct strlist *licenses, struct error *err)
+{
+	SCOPED(manifest) manifest = { 0 };
+
+	for (size_t i = 0; i < plan->artifacts.count; i++) {
+		const struct artifact *artifact = &plan->artifacts.items[i];
+
+		if (!text_equal(manifest.product, artifact->product)) {
+			manifest_release(&manifest);
+			if (plan_load_manifest(plan, catalog, artifact, &manifest, err) < 0 &&
+			    strict)
+				return -1;
+		}
+
+		const struct manifest_entry *entry = find_entry(&manifest, artifact);
+		if (entry)
+			strlist_add_unique(licenses, entry->license);
+		else if (strict)
+			return fail(err, STATUS_CORRUPT, "no manifest lists %s with the SHA-256 %s",
+				    artifact->path, artifact->sha256);
+	}
+	return 0;
+}

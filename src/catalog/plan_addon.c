@@ -1,0 +1,214 @@
+/* Choosing the build of an add-on that goes with a release. */
+#include "catalog/plan.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+/* From CUDA 11 on, a library built with one minor version runs with the others. */
+static bool build_fits(struct version built_with, struct version release)
+{
+	return version_matches(version_head(built_with, release.part[0] < 11 ? 2 : 1), release);
+}
+
+void plan_entry_builds(const struct tables *tables, const struct manifest_entry *entry,
+		       struct strlist *builds)
+{
+	if (entry->cuda.count)
+		strlist_add_unique(builds, version_text(entry->cuda).s);
+	else
+		table_words(tables_addon(tables, entry->artifact.product), "cuda", builds);
+}
+
+static bool entry_fits(const struct tables *tables, const struct manifest_entry *entry,
+		       struct version release)
+{
+	SCOPED(strlist) builds = { 0 };
+	struct version build;
+
+	if (version_compare(release, entry->oldest_cuda) < 0)
+		return false;
+	plan_entry_builds(tables, entry, &builds);
+	for (size_t i = 0; i < builds.count; i++)
+		if (version_parse(builds.items[i], &build) && build_fits(build, release))
+			return true;
+	return !builds.count;
+}
+
+/* Among builds for one major, the nearest that is not newer than the release comes first. */
+static unsigned build_distance(struct version built_with, struct version release)
+{
+	const unsigned built = built_with.part[1];
+	const unsigned have = release.part[1];
+
+	return built <= have ? have - built : 100 + built - have;
+}
+
+struct search {
+	const struct receipt *plan;
+	const struct catalog *catalog;
+	const struct addon *wanted;
+	unsigned gpu;
+	/* What was passed over, to explain a failure. */
+	struct strlist other_cudas;
+	unsigned oldest_gpu;
+};
+
+static bool is_main_entry(const struct search *search, const struct manifest_entry *entry)
+{
+	const struct node *row = tables_addon(&search->catalog->tables, search->wanted->name);
+
+	return entry->platform == search->plan->platform &&
+	       text_equal(entry->artifact.component, node_text(row, "component")) &&
+	       (!entry->only_static || search->plan->with_static);
+}
+
+static void choose_build(struct search *search, const struct manifest *manifest,
+			 struct artifacts *chosen)
+{
+	const struct tables *tables = &search->catalog->tables;
+	unsigned nearest = UINT_MAX;
+
+	for (size_t i = 0; i < manifest->count; i++) {
+		const struct manifest_entry *entry = &manifest->entries[i];
+		const unsigned distance = build_distance(entry->cuda, search->plan->release);
+
+		if (!is_main_entry(search, entry))
+			continue;
+		if (!entry_fits(tables, entry, search->plan->release)) {
+			if (entry->oldest_cuda.count)
+				strlist_addf(&search->other_cudas, "%s+",
+					     version_text(entry->oldest_cuda).s);
+			else
+				plan_entry_builds(tables, entry, &search->other_cudas);
+			continue;
+		}
+		if (distance < nearest)
+			artifacts_release(chosen);
+		if (distance <= nearest) {
+			nearest = distance;
+			artifacts_add(chosen, &entry->artifact);
+		}
+	}
+}
+
+/* Fills `chosen` if this version of the add-on will do. */
+static int try_version(struct search *search, enum source source, struct version version,
+		       struct artifacts *chosen, struct error *err)
+{
+	const struct tables *tables = &search->catalog->tables;
+	struct addon addon = *search->wanted;
+	SCOPED(manifest) manifest = { 0 };
+	SCOPED(strlist) avoided = { 0 };
+
+	addon.version = version;
+	table_words(tables_addon(tables, addon.name), "avoid", &avoided);
+	if (search->wanted->version.count < 3 && strlist_has(&avoided, version_text(version).s))
+		return 0;
+	if (catalog_load(search->catalog, source, addon.name, version, &manifest, err) < 0)
+		return -1;
+	choose_build(search, &manifest, chosen);
+
+	const unsigned oldest = table_number(tables_addon_gpus(tables, &addon), "oldest");
+	if (chosen->count && search->gpu && search->gpu < oldest) {
+		search->oldest_gpu = oldest;
+		artifacts_release(chosen);
+	}
+	return 0;
+}
+
+static int list_fitting(const struct search *failed, struct releases *fitting, struct error *err)
+{
+	struct addon any = *failed->wanted;
+	struct search search = { failed->plan, failed->catalog, &any, failed->gpu, { 0 }, 0 };
+	int rc = 0;
+
+	any.version = (struct version){ 0 };
+	for (enum source source = SOURCE_NVIDIA; source <= SOURCE_CONDA; source++) {
+		SCOPED(releases) known = { 0 };
+
+		catalog_list(search.catalog, source, any.name, any.version, &known);
+		for (size_t i = 0; rc == 0 && i < known.count; i++) {
+			SCOPED(artifacts) chosen = { 0 };
+
+			rc = try_version(&search, source, known.items[i], &chosen, err);
+			if (chosen.count)
+				releases_add(fitting, known.items[i]);
+		}
+	}
+	strlist_release(&search.other_cudas);
+	return rc;
+}
+
+static int explain(const struct search *search, struct error *err)
+{
+	const char *title = tables_title(&search->catalog->tables, search->wanted->name);
+	const struct short_text cuda = version_text(version_head(search->plan->release, 2));
+	SCOPED_STR name = xformat("%s%s%s", title, search->wanted->version.count ? " " : "",
+				  version_text(search->wanted->version).s);
+	SCOPED(releases) fitting = { 0 };
+	SCOPED(strlist) cudas = { 0 };
+
+	if (list_fitting(search, &fitting, err) < 0)
+		return -1;
+	strlist_merge(&cudas, &search->other_cudas);
+	strlist_sort(&cudas);
+
+	SCOPED_STR built_for = strlist_join(&cudas, ", ");
+	SCOPED_STR fits = releases_summary(&fitting);
+	if (search->oldest_gpu)
+		fail(err, STATUS_REFUSED, "%s needs a GPU of sm_%u or newer, and this one is sm_%u",
+		     name, search->oldest_gpu, search->gpu);
+	else if (cudas.count)
+		fail(err, STATUS_REFUSED, "%s has no build for CUDA %s, only for CUDA %s", name,
+		     cuda.s, built_for);
+	else
+		fail(err, STATUS_NOT_FOUND, "%s is not known for %s", name,
+		     search->plan->platform->name);
+	if (!fitting.count)
+		return error_hint(err, "no known %s works with CUDA %s; try 'cudaenv update'",
+				  title, cuda.s);
+	return error_hint(err, "with CUDA %s these versions of %s work: %s", cuda.s, title, fits);
+}
+
+/* Sets `found` to the newest version that will do. One behind a login is the last resort. */
+static int find_build(struct search *search, struct addon *found, struct artifacts *chosen,
+		      struct error *err)
+{
+	const enum source own = search->plan->source;
+	const enum source order[] = { own, source_other(own) };
+
+	for (size_t pass = 0; pass < 2 * COUNT_OF(order); pass++) {
+		const enum source source = order[pass % COUNT_OF(order)];
+		SCOPED(releases) known = { 0 };
+
+		catalog_list(search->catalog, source, found->name, search->wanted->version, &known);
+		for (size_t i = 0; i < known.count; i++) {
+			found->version = known.items[i];
+			if (try_version(search, source, found->version, chosen, err) < 0)
+				return -1;
+			if (chosen->count &&
+			    (chosen->items[0].source != SOURCE_FILE || pass >= COUNT_OF(order)))
+				return 0;
+			artifacts_release(chosen);
+		}
+	}
+	return explain(search, err);
+}
+
+int plan_add_addon(struct receipt *plan, const struct catalog *catalog, const struct addon *wanted,
+		   unsigned gpu, struct error *err)
+{
+	struct search search = { plan, catalog, wanted, gpu, { 0 }, 0 };
+	struct addon found = *wanted;
+	SCOPED(artifacts) chosen = { 0 };
+
+	if (tables_check_addon(&catalog->tables, wanted->name, err) < 0)
+		return -1;
+
+	int rc = find_build(&search, &found, &chosen, err);
+	strlist_release(&search.other_cudas);
+	if (rc < 0)
+		return -1;
+	artifacts_merge(&plan->artifacts, &chosen, NULL);
+	return addons_put(&plan->addons, &found, err);
+}

@@ -1,0 +1,160 @@
+#include "catalog/tables.h"
+
+#include "base/record.h"
+#include "base/self.h"
+
+#include <stdlib.h>
+
+enum { TABLE_FORMAT = 1 };
+
+int tables_load_one(struct document *document, const char *name, struct error *err)
+{
+	SCOPED_STR file = xformat("manifests/%s.yaml", name);
+	SCOPED_STR path = self_data(file);
+
+	if (document_load(document, path, err) < 0 ||
+	    format_check(path, node_text(&document->root, "format"), TABLE_FORMAT, err) < 0)
+		return error_hint(err, "this file belongs to cudaenv: install cudaenv again");
+	return 0;
+}
+
+int tables_load(struct tables *tables, struct error *err)
+{
+	if (tables_load_one(&tables->profiles, "profiles", err) < 0 ||
+	    tables_load_one(&tables->addons, "addons", err) < 0)
+		return -1;
+	return tables_load_one(&tables->compatibility, "compatibility", err);
+}
+
+void tables_release(struct tables *tables)
+{
+	document_release(&tables->profiles);
+	document_release(&tables->addons);
+	document_release(&tables->compatibility);
+}
+
+struct version table_version(const struct node *row, const char *key)
+{
+	const char *text = node_text(row, key);
+	struct version version = { 0 };
+
+	if (text)
+		version_parse(text, &version);
+	return version;
+}
+
+unsigned table_number(const struct node *row, const char *key)
+{
+	return table_version(row, key).part[0];
+}
+
+void table_words(const struct node *row, const char *key, struct strlist *words)
+{
+	const struct node *list = node_get(row, key);
+
+	for (size_t i = 0; i < node_count(list); i++)
+		if (list->children[i].text)
+			strlist_add_unique(words, list->children[i].text);
+}
+
+void tables_profile(const struct tables *tables, enum profile profile, struct strlist *components)
+{
+	for (enum profile i = PROFILE_MINIMAL; i <= profile; i++)
+		table_words(node_get(&tables->profiles.root, "profiles"), profile_name(i),
+			    components);
+}
+
+void tables_installable(const struct tables *tables, struct strlist *components)
+{
+	tables_profile(tables, PROFILE_FULL, components);
+	table_words(&tables->profiles.root, "optional", components);
+}
+
+const struct node *tables_addon(const struct tables *tables, const char *name)
+{
+	return node_get(node_get(&tables->addons.root, "addons"), name);
+}
+
+void tables_addon_names(const struct tables *tables, struct strlist *names)
+{
+	const struct node *addons = node_get(&tables->addons.root, "addons");
+
+	for (size_t i = 0; i < node_count(addons); i++)
+		strlist_add(names, addons->children[i].key);
+}
+
+int tables_check_addon(const struct tables *tables, const char *name, struct error *err)
+{
+	SCOPED(strlist) names = { 0 };
+
+	tables_addon_names(tables, &names);
+	return strlist_has(&names, name) ? 0 : fail_unknown(err, "add-on", name, &names);
+}
+
+const char *tables_title(const struct tables *tables, const char *product)
+{
+	const char *title = node_text(tables_addon(tables, product), "title");
+
+	if (text_equal(product, PRODUCT_CUDA))
+		return "CUDA";
+	if (text_equal(product, PRODUCT_GCC))
+		return "GCC";
+	return title ? title : product;
+}
+
+const struct node *tables_addon_gpus(const struct tables *tables, const struct addon *addon)
+{
+	const struct node *rows = node_get(tables_addon(tables, addon->name), "gpus");
+
+	for (size_t i = 0; i < node_count(rows); i++)
+		if (version_within(addon->version, table_version(&rows->children[i], "from"),
+				   table_version(&rows->children[i], "to")))
+			return &rows->children[i];
+	return NULL;
+}
+
+static const struct node *release_row(const struct tables *tables, struct version release)
+{
+	const struct node *rows = node_get(&tables->compatibility.root, "releases");
+
+	for (size_t i = 0; i < node_count(rows); i++)
+		if (version_matches(table_version(&rows->children[i], "cuda"), release))
+			return &rows->children[i];
+	return NULL;
+}
+
+unsigned tables_driver_branch(const struct tables *tables, struct version release)
+{
+	return table_number(release_row(tables, release), "branch");
+}
+
+struct version tables_newest_gcc(const struct tables *tables, struct version release)
+{
+	return table_version(release_row(tables, release), "gcc");
+}
+
+void tables_gpu_codes(const struct tables *tables, const struct receipt *receipt,
+		      struct strlist *codes)
+{
+	const struct node *rows = node_get(&tables->compatibility.root, "architectures");
+
+	strlist_merge(codes, &receipt->gpu_codes);
+	for (size_t i = 0; !receipt->gpu_codes.count && i < node_count(rows); i++)
+		if (version_within(receipt->release, table_version(&rows->children[i], "first"),
+				   table_version(&rows->children[i], "last")))
+			table_words(&rows->children[i], "sm", codes);
+}
+
+void tables_glibc_clashes(const struct tables *tables, struct version release, struct version glibc,
+			  struct strlist *functions)
+{
+	const struct node *rows = node_get(&tables->compatibility.root, "glibc-clashes");
+
+	for (size_t i = 0; i < node_count(rows); i++) {
+		const struct node *row = &rows->children[i];
+
+		if (version_compare(glibc, table_version(row, "glibc")) >= 0 &&
+		    version_within(release, (struct version){ 0 }, table_version(row, "last")))
+			table_words(row, "functions", functions);
+	}
+}

@@ -1,0 +1,47 @@
+/* The shipped tables: profiles, add-ons and compatibility. Their files explain the fields. */
+#ifndef CUDAENV_CATALOG_TABLES_H
+#define CUDAENV_CATALOG_TABLES_H
+
+#include "base/document.h"
+#include "select/receipt.h"
+
+struct tables {
+	struct document profiles;
+	struct document addons;
+	struct document compatibility;
+};
+
+int tables_load(struct tables *tables, struct error *err);
+/* Loads one more shipped table, "manifests/NAME.yaml". */
+int tables_load_one(struct document *document, const char *name, struct error *err);
+void tables_release(struct tables *tables);
+
+/* Values of a shipped table; what is absent reads as empty or zero. */
+struct version table_version(const struct node *row, const char *key);
+unsigned table_number(const struct node *row, const char *key);
+void table_words(const struct node *row, const char *key, struct strlist *words);
+
+void tables_profile(const struct tables *tables, enum profile profile, struct strlist *components);
+/* Every component that may be installed. */
+void tables_installable(const struct tables *tables, struct strlist *components);
+
+/* An add-on's row, or NULL. */
+const struct node *tables_addon(const struct tables *tables, const char *name);
+int tables_check_addon(const struct tables *tables, const char *name, struct error *err);
+void tables_addon_names(const struct tables *tables, struct strlist *names);
+/* "cuDNN" for "cudnn", "CUDA" for "cuda". */
+const char *tables_title(const struct tables *tables, const char *product);
+/* The row that says which GPUs a version of an add-on supports, or NULL. */
+const struct node *tables_addon_gpus(const struct tables *tables, const struct addon *addon);
+
+/* 0 or empty when the tables do not know. */
+unsigned tables_driver_branch(const struct tables *tables, struct version release);
+struct version tables_newest_gcc(const struct tables *tables, struct version release);
+/* The compute capabilities that a toolchain generates code for, as "86". */
+void tables_gpu_codes(const struct tables *tables, const struct receipt *receipt,
+		      struct strlist *codes);
+/* The functions whose declarations clash between this release and this glibc. */
+void tables_glibc_clashes(const struct tables *tables, struct version release, struct version glibc,
+			  struct strlist *functions);
+
+#endif
