@@ -1,0 +1,134 @@
+#include "fetch/http.h"
+
+#include "base/path.h"
+#include "base/system.h"
+#include "fetch/mirrors.h"
+
+#include <stdlib.h>
+
+enum { RECEIVE_BUFFER = 256 * 1024, MOST_REDIRECTS = 10 };
+
+/* libcurl's built-in path is that of the machine that built it, which need not be like this one. */
+static const char *ca_bundle(void)
+{
+	static const char *const usual[] = { "/etc/ssl/certs/ca-certificates.crt",
+					     "/etc/pki/tls/certs/ca-bundle.crt",
+					     "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem" };
+	const char *bundle = system_variable("CURL_CA_BUNDLE");
+
+	if (!bundle)
+		bundle = system_variable("SSL_CERT_FILE");
+	for (size_t i = 0; !bundle && i < COUNT_OF(usual); i++)
+		if (path_is_file(usual[i]))
+			bundle = usual[i];
+	return bundle;
+}
+
+static void limit_protocols(CURL *handle, bool secure)
+{
+#if LIBCURL_VERSION_NUM >= 0x075500
+	curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, secure ? "https" : "http,https");
+#else
+	curl_easy_setopt(handle, CURLOPT_PROTOCOLS,
+			 (long)(secure ? CURLPROTO_HTTPS : CURLPROTO_HTTP | CURLPROTO_HTTPS));
+#endif
+}
+
+int http_open(struct http *http, const char *url, unsigned stall_seconds, curl_write_callback write,
+	      void *context, struct error *err)
+{
+	const char *bundle = ca_bundle();
+	const char *directory = system_variable("SSL_CERT_DIR");
+	CURL *handle = curl_easy_init();
+
+	if (!handle)
+		return fail(err, STATUS_FAILURE, "cannot start libcurl");
+	*http = (struct http){ .handle = handle, .url = xstrdup(url) };
+	curl_easy_setopt(handle, CURLOPT_URL, url);
+	curl_easy_setopt(handle, CURLOPT_USERAGENT, "cudaenv/" PACKAGE_VERSION);
+	curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, http->detail);
+	curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, write);
+	curl_easy_setopt(handle, CURLOPT_WRITEDATA, context);
+	curl_easy_setopt(handle, CURLOPT_PRIVATE, context);
+	curl_easy_setopt(handle, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER);
+	curl_easy_setopt(handle, CURLOPT_FAILONERROR, 1L);
+	curl_easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
+	curl_easy_setopt(handle, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
+	curl_easy_setopt(handle, CURLOPT_NETRC, (long)CURL_NETRC_OPTIONAL);
+	curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+	curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)stall_seconds);
+	curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
+	curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, (long)stall_seconds);
+	/* This covers redirects too, so a request that starts on HTTPS stays there. */
+	limit_protocols(handle, text_after(url, "https://"));
+	if (bundle) {
+		curl_easy_setopt(handle, CURLOPT_CAINFO, bundle);
+		curl_easy_setopt(handle, CURLOPT_PROXY_CAINFO, bundle);
+	}
+	if (directory)
+		curl_easy_setopt(handle, CURLOPT_CAPATH, directory);
+	return 0;
+}
+
+long http_status(const struct http *http)
+{
+	long status = 0;
+
+	curl_easy_getinfo(http->handle, CURLINFO_RESPONSE_CODE, &status);
+	return status;
+}
+
+static enum http_failure classify(CURLcode result, long status, struct error *err)
+{
+	switch (result) {
+	case CURLE_HTTP_RETURNED_ERROR:
+		if (status == 408 || status == 429 || status >= 500)
+			return HTTP_TRANSIENT;
+		error_hint(err, status == 404
+					? "check that the mirror has this file ('cudaenv config' "
+					  "shows the mirrors)"
+					: "check the credentials of the mirror and of any proxy");
+		return HTTP_PERMANENT;
+	case CURLE_PEER_FAILED_VERIFICATION:
+	case CURLE_SSL_CACERT_BADFILE:
+		error_hint(err, "if your organisation has its own certificate authority, name its "
+				"certificate in SSL_CERT_FILE or CURL_CA_BUNDLE");
+		return HTTP_PERMANENT;
+	case CURLE_URL_MALFORMAT:
+	case CURLE_UNSUPPORTED_PROTOCOL:
+	case CURLE_TOO_MANY_REDIRECTS:
+		error_hint(err, "check the mirror's address ('cudaenv config' shows it)");
+		return HTTP_PERMANENT;
+	case CURLE_COULDNT_RESOLVE_HOST:
+	case CURLE_COULDNT_RESOLVE_PROXY:
+	case CURLE_COULDNT_CONNECT:
+		return HTTP_UNREACHABLE;
+	default:
+		return result == CURLE_OPERATION_TIMEDOUT && !status ? HTTP_UNREACHABLE
+								     : HTTP_TRANSIENT;
+	}
+}
+
+enum http_failure http_explain(const struct http *http, CURLcode result, struct error *err)
+{
+	const long status = http_status(http);
+	SCOPED_STR text =
+		result == CURLE_HTTP_RETURNED_ERROR
+			? xformat("%s: the server answered %ld", http->url, status)
+			: xformat("%s: %s", http->url,
+				  *http->detail ? http->detail : curl_easy_strerror(result));
+	SCOPED_STR safe = without_credentials(text);
+
+	fail(err, STATUS_NETWORK, "cannot download %s", text_trim(safe));
+	error_hint(err,
+		   "check the network and https_proxy, then run the command again: it resumes. "
+		   "'cudaenv config' shows the mirrors");
+	return classify(result, status, err);
+}
+
+void http_release(struct http *http)
+{
+	curl_easy_cleanup(http->handle);
+	free(http->url);
+	*http = (struct http){ 0 };
+}

@@ -1,0 +1,79 @@
+/* The pipeline's state, shared by its three parts: scheduling, transfers and streams. */
+#ifndef CUDAENV_FETCH_JOB_H
+#define CUDAENV_FETCH_JOB_H
+
+#include "fetch/fetch.h"
+#include "fetch/http.h"
+
+#include <pthread.h>
+
+enum work {
+	WORK_UNSTARTED, /* there is no file to read yet */
+	WORK_READY,
+	WORK_RUNNING,
+	WORK_REJECTED, /* the hash was wrong, and the transfer must start over */
+	WORK_DONE,
+};
+
+struct job {
+	struct pipeline *pipeline;
+	const struct download *download;
+
+	/* Guarded by the pipeline's mutex. */
+	enum work work;
+	uint64_t received; /* the bytes in `fd` that may be read */
+	uint64_t consumed;
+	uint64_t size; /* the manifest's, else the server's, else 0 */
+	bool complete; /* nothing more will be received */
+	bool oversized;
+	struct error rejection;
+
+	/* Changed only while no worker has the job. */
+	int fd;
+	bool local; /* `fd` is a mirror's own file, not the partial one */
+
+	/* The scheduling thread's alone. */
+	struct http http;
+	struct buf pending; /* received and not yet written */
+	uint64_t attempt_start; /* `received` when the current request began */
+	uint64_t discard; /* what a server that ignored the range has yet to send again */
+	bool answered;
+	bool no_range;
+	bool mixed; /* the bytes came from more than one request */
+	bool restarted;
+	size_t mirror;
+	uint64_t tried; /* a bit for each mirror that failed in this round */
+	uint64_t hopeless; /* and for each that is not worth another */
+	unsigned rounds;
+	double retry_after;
+	double not_before;
+	int write_error;
+};
+
+struct pipeline {
+	const struct fetch *fetch;
+	struct job *jobs; /* largest first */
+	unsigned cores;
+	uint64_t total_size;
+	CURLM *multi;
+	pthread_mutex_t mutex;
+	pthread_cond_t changed;
+	bool stopping;
+	bool failed;
+	struct error error;
+};
+
+/* Starts the next request, or opens a local mirror's file. Fails when no mirror is left. */
+int transfer_start(struct job *job, struct error *err);
+/* Writes what has arrived, so that the worker can read it. */
+int transfer_flush(struct job *job, struct error *err);
+/* Handles the end of a request: the job is complete, or set up for a retry, or has failed. */
+int transfer_finish(struct job *job, CURLcode result, struct error *err);
+/* Discards what a rejected job received and sets it up to start over, if that can help. */
+int transfer_restart(struct job *job, struct error *err);
+void transfer_stop(struct job *job);
+
+/* Runs the consumer on a job in a worker thread. Returns 1 if the hash was wrong. */
+int stream_consume(struct job *job, struct error *err);
+
+#endif

@@ -1,0 +1,81 @@
+#include "fetch/mirrors.h"
+
+#include "base/path.h"
+
+#include <curl/curl.h>
+#include <string.h>
+
+/* The directory that a mirror names, or NULL if it is a server. */
+static char *local_directory(const char *mirror)
+{
+	const char *url_path = text_after(mirror, "file://");
+
+	if (!url_path)
+		return strstr(mirror, "://") ? NULL : path_absolute(mirror);
+	if (path_below(url_path, "localhost"))
+		url_path += strlen("localhost");
+
+	char *decoded = curl_easy_unescape(NULL, url_path, 0, NULL);
+	char *dir = path_absolute(decoded ? decoded : url_path);
+	curl_free(decoded);
+	return dir;
+}
+
+void mirrors_load(struct mirrors *mirrors, const struct config *config, enum source source,
+		  bool offline)
+{
+	const enum setting setting =
+		source == SOURCE_CONDA ? SETTING_MIRROR_CONDA : SETTING_MIRROR_NVIDIA;
+	const char *value = config->value[setting];
+	SCOPED(strlist) words = { 0 };
+
+	mirrors->custom = !text_equal(value, settings[setting].fallback);
+	if (source == SOURCE_FILE && !mirrors->custom)
+		return;
+	/* Spaces separate mirrors, unless the whole value is a directory: "/media/USB DISK". */
+	strlist_split(&words, value, path_is_dir(value) ? "" : " ");
+	for (size_t i = 0; i < words.count; i++) {
+		char *dir = local_directory(words.items[i]);
+
+		if (dir)
+			strlist_add_owned(&mirrors->bases, dir);
+		else if (!offline)
+			strlist_add(&mirrors->bases, words.items[i]);
+	}
+}
+
+void mirrors_release(struct mirrors *mirrors)
+{
+	strlist_release(&mirrors->bases);
+}
+
+bool location_is_local(const char *location)
+{
+	return *location == '/';
+}
+
+char *mirror_path(const struct artifact *artifact)
+{
+	return path_join(artifact->source == SOURCE_FILE ? "files" : "", artifact->path);
+}
+
+char *without_credentials(const char *text)
+{
+	struct buf out = { 0 };
+
+	while (*text) {
+		const size_t length = strcspn(text, " '") + (*text == ' ' || *text == '\'');
+		const char *at = memrchr(text, '@', length);
+		const char *scheme = at ? memmem(text, (size_t)(at - text), "://", 3) : NULL;
+		const char *rest = text;
+
+		if (at && (scheme || memchr(text, ':', (size_t)(at - text)))) {
+			buf_add(&out, text, scheme ? (size_t)(scheme + 3 - text) : 0);
+			buf_puts(&out, "***");
+			rest = at;
+		}
+		buf_add(&out, rest, (size_t)(text + length - rest));
+		text += length;
+	}
+	return buf_take(&out);
+}

@@ -1,0 +1,333 @@
+/* Getting one archive's bytes: resuming, retrying, and moving from mirror to mirror. */
+#include "fetch/job.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/system.h"
+#include "base/tree.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+	WRITE_BLOCK = 256 * 1024,
+	MOST_MIRRORS = 63,
+	LONGEST_BACKOFF = 30,
+	LONGEST_RETRY_AFTER = 300
+};
+
+/* The limit for an archive whose size upstream does not state. */
+#define LARGEST_UNSIZED ((uint64_t)16 << 30)
+
+static size_t mirror_count(const struct job *job)
+{
+	const size_t count = job->download->supplied ? 1 : job->download->mirrors->bases.count;
+
+	return count < MOST_MIRRORS ? count : MOST_MIRRORS;
+}
+
+static char *current_location(const struct job *job)
+{
+	SCOPED_STR path = mirror_path(job->download->artifact);
+
+	if (job->download->supplied)
+		return xstrdup(job->download->supplied);
+	return path_join(job->download->mirrors->bases.items[job->mirror], path);
+}
+
+static void announce(struct job *job, uint64_t received, bool complete)
+{
+	pthread_mutex_lock(&job->pipeline->mutex);
+	job->received = received;
+	job->complete = complete;
+	if (complete && !job->size)
+		job->size = received;
+	if (job->work == WORK_UNSTARTED && (received || complete))
+		job->work = WORK_READY;
+	pthread_cond_broadcast(&job->pipeline->changed);
+	pthread_mutex_unlock(&job->pipeline->mutex);
+}
+
+static int write_pending(struct job *job)
+{
+	const size_t length = job->pending.length;
+
+	job->pending.length = 0;
+	if (length && !job->write_error) {
+		if (file_write_all(job->fd, job->pending.data, length) < 0)
+			job->write_error = errno;
+		else
+			announce(job, job->received + length, false);
+	}
+	return job->write_error ? -1 : 0;
+}
+
+int transfer_flush(struct job *job, struct error *err)
+{
+	if (write_pending(job) == 0)
+		return 0;
+	errno = job->write_error;
+	return fail_errno(err, "cannot write '%s'", job->download->partial);
+}
+
+static void note_answer(struct job *job)
+{
+	const bool ranged = http_status(&job->http) == 206;
+	curl_off_t length = -1;
+
+	job->answered = true;
+	job->discard = ranged ? 0 : job->received;
+	curl_easy_getinfo(job->http.handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
+	pthread_mutex_lock(&job->pipeline->mutex);
+	if (!job->size && length > 0)
+		job->size = (uint64_t)length + (ranged ? job->received : 0);
+	pthread_mutex_unlock(&job->pipeline->mutex);
+}
+
+static size_t receive(char *bytes, size_t size, size_t count, void *context)
+{
+	struct job *job = context;
+	const uint64_t expected = job->download->artifact->size;
+	const size_t length = size * count;
+
+	if (!job->answered)
+		note_answer(job);
+
+	const size_t repeated = job->discard < length ? (size_t)job->discard : length;
+	job->discard -= repeated;
+	buf_add(&job->pending, bytes + repeated, length - repeated);
+	/* A little too much is kept, so that a wrong file of about the right size shows its hash.
+	 */
+	if (job->received + job->pending.length > (expected ? expected + MIB : LARGEST_UNSIZED)) {
+		pthread_mutex_lock(&job->pipeline->mutex);
+		job->oversized = true;
+		pthread_mutex_unlock(&job->pipeline->mutex);
+		return 0;
+	}
+	return job->pending.length >= WRITE_BLOCK && write_pending(job) < 0 ? 0 : length;
+}
+
+/* Moves to a mirror that has not failed in this round, else starts another round after a pause. */
+static int move_on(struct job *job, bool hopeless, struct error *err)
+{
+	const struct fetch *fetch = job->pipeline->fetch;
+	const size_t count = mirror_count(job);
+	const uint64_t all = ((uint64_t)1 << count) - 1;
+	double pause = 0;
+
+	job->tried |= (uint64_t)1 << job->mirror;
+	job->hopeless |= (uint64_t)hopeless << job->mirror;
+	if (job->tried == all) {
+		if (job->hopeless == all ||
+		    job->rounds >= config_number(fetch->config, SETTING_RETRIES)) {
+			/* A wrong file says more than a later mirror's lack of one. */
+			if (job->rejection.status)
+				*err = job->rejection;
+			return -1;
+		}
+		pause = job->rounds < 6 ? (1 << job->rounds) / 2.0 : LONGEST_BACKOFF;
+		pause = pause > job->retry_after ? pause : job->retry_after;
+		job->rounds++;
+		job->retry_after = 0;
+		job->tried = job->hopeless;
+	}
+	do
+		job->mirror = (job->mirror + 1) % count;
+	while (job->tried >> job->mirror & 1);
+	job->not_before = system_clock() + pause;
+	if (pause > 0)
+		report(&fetch->observer->reporter, REPORT_NOTE, "%s; trying again in %g s",
+		       err->message, pause);
+	else
+		report(&fetch->observer->reporter, REPORT_NOTE, "%s; trying the next mirror",
+		       err->message);
+	return 0;
+}
+
+/* A worker is already reading the partial file, so the rest is copied to its end. */
+static int complete_from(struct job *job, int fd, const char *path, struct error *err)
+{
+	char block[16384];
+	ssize_t got;
+
+	job->mixed = true;
+	while ((got = pread(fd, block, sizeof(block),
+			    (off_t)(job->received + job->pending.length))) > 0) {
+		buf_add(&job->pending, block, (size_t)got);
+		if (job->pending.length >= WRITE_BLOCK && transfer_flush(job, err) < 0)
+			return -1;
+	}
+	if (got < 0)
+		return fail_errno(err, "cannot read '%s'", path);
+	if (transfer_flush(job, err) < 0)
+		return -1;
+	announce(job, job->received, true);
+	return 0;
+}
+
+static int start_local(struct job *job, const char *path, struct error *err)
+{
+	SCOPED_FD fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	struct stat info;
+
+	if (fd < 0 || fstat(fd, &info) < 0 || !S_ISREG(info.st_mode)) {
+		fail(err, STATUS_NETWORK, "cannot read '%s': %s", path,
+		     fd < 0 ? strerror(errno) : "not a regular file");
+		error_hint(err, "check that the mirror has this file ('cudaenv mirror' fills one)");
+		return move_on(job, true, err);
+	}
+	if (job->received)
+		return complete_from(job, fd, path, err);
+	transfer_stop(job);
+	job->fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+	job->local = true;
+	announce(job, (uint64_t)info.st_size, true);
+	return 0;
+}
+
+static int open_partial(struct job *job, struct error *err)
+{
+	const char *path = job->download->partial;
+	struct stat info;
+
+	if (tree_make_parent(path, err) < 0)
+		return -1;
+	job->fd = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+	if (job->fd < 0 || fstat(job->fd, &info) < 0)
+		return fail_errno(err, "cannot write '%s'", path);
+
+	const uint64_t have = (uint64_t)info.st_size;
+	job->local = false;
+	announce(job, have, job->download->artifact->size && have >= job->download->artifact->size);
+	job->mixed = have > 0;
+	return 0;
+}
+
+int transfer_start(struct job *job, struct error *err)
+{
+	const struct config *config = job->pipeline->fetch->config;
+
+	if (!job->download->supplied && !job->tried && !job->rounds && !job->received)
+		job->mirror = job->download->mirrors->preferred % mirror_count(job);
+
+	SCOPED_STR location = current_location(job);
+	if (location_is_local(location))
+		return start_local(job, location, err);
+	if (job->fd < 0 && open_partial(job, err) < 0)
+		return -1;
+	if (job->complete)
+		return 0;
+	if (http_open(&job->http, location, config_number(config, SETTING_STALL_SECONDS), receive,
+		      job, err) < 0)
+		return -1;
+
+	/* Unlike CURLOPT_RESUME_FROM, a plain range lets a server answer with the whole file. */
+	SCOPED_STR range = xformat("%" PRIu64 "-", job->received);
+	if (job->received && !job->no_range)
+		curl_easy_setopt(job->http.handle, CURLOPT_RANGE, range);
+	job->mixed |= job->received > 0;
+	job->attempt_start = job->received;
+	job->answered = false;
+	curl_multi_add_handle(job->pipeline->multi, job->http.handle);
+	return 0;
+}
+
+static void end_request(struct job *job)
+{
+	if (job->http.handle)
+		curl_multi_remove_handle(job->pipeline->multi, job->http.handle);
+	http_release(&job->http);
+	buf_release(&job->pending);
+}
+
+/* Without a Content-Length, a cut connection looks like the end of the file. */
+static bool ended_early(const struct job *job)
+{
+	curl_off_t length = -1;
+
+	curl_easy_getinfo(job->http.handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
+	return length < 0 && job->received < job->download->artifact->size;
+}
+
+static int handle_failure(struct job *job, CURLcode result, struct error *err)
+{
+	struct mirrors *mirrors = job->download->mirrors;
+	curl_off_t retry_after = 0;
+
+	if (http_status(&job->http) == 416 && !job->no_range) {
+		job->no_range = true;
+		return 0;
+	}
+
+	const enum http_failure failure = http_explain(&job->http, result, err);
+	if (failure == HTTP_UNREACHABLE && mirrors->preferred == job->mirror)
+		mirrors->preferred = (job->mirror + 1) % mirror_count(job);
+	curl_easy_getinfo(job->http.handle, CURLINFO_RETRY_AFTER, &retry_after);
+	if ((double)retry_after > job->retry_after)
+		job->retry_after = retry_after < LONGEST_RETRY_AFTER ? (double)retry_after
+								     : LONGEST_RETRY_AFTER;
+	/* A link that keeps breaking gets there in the end, as long as each try brings something.
+	 */
+	if (job->received > job->attempt_start)
+		job->rounds = 0;
+	return move_on(job, failure == HTTP_PERMANENT, err);
+}
+
+int transfer_finish(struct job *job, CURLcode result, struct error *err)
+{
+	const uint64_t expected = job->download->artifact->size;
+	int rc = transfer_flush(job, err);
+
+	if (result == CURLE_OK && ended_early(job))
+		result = CURLE_PARTIAL_FILE;
+	if (rc == 0 &&
+	    (result == CURLE_OK || job->oversized || (expected && job->received >= expected)))
+		announce(job, job->received, true);
+	else if (rc == 0)
+		rc = handle_failure(job, result, err);
+	end_request(job);
+	return rc;
+}
+
+int transfer_restart(struct job *job, struct error *err)
+{
+	const bool mixed = job->mixed;
+	SCOPED_STR location = current_location(job);
+	SCOPED_STR shown = without_credentials(location);
+
+	transfer_stop(job);
+	if (file_remove(job->download->partial, err) < 0)
+		return -1;
+	pthread_mutex_lock(&job->pipeline->mutex);
+	job->work = WORK_UNSTARTED;
+	job->received = job->consumed = 0;
+	job->size = job->download->artifact->size;
+	job->complete = job->oversized = job->mixed = job->no_range = false;
+	pthread_mutex_unlock(&job->pipeline->mutex);
+
+	/* The fault may lie in bytes of an earlier run, so a mirror gets one clean try. */
+	if (mixed && !job->restarted) {
+		job->restarted = true;
+		job->rejection.status = STATUS_OK;
+		report(&job->pipeline->fetch->observer->reporter, REPORT_NOTE,
+		       "the resumed download of %s is damaged; starting it again",
+		       path_name(shown));
+		return 0;
+	}
+	error_context(&job->rejection, "%s", shown);
+	*err = job->rejection;
+	return move_on(job, true, err);
+}
+
+void transfer_stop(struct job *job)
+{
+	if (job->fd >= 0 && !job->local)
+		write_pending(job);
+	end_request(job);
+	scoped_close(&job->fd);
+	job->fd = -1;
+}

@@ -1,0 +1,133 @@
+#include "host/gpus.h"
+
+#include "base/path.h"
+#include "base/process.h"
+#include "base/record.h"
+#include "host/cuda_api.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define NVML_LIBRARY "libnvidia-ml.so.1"
+
+enum { PROBE_SECONDS = 60 };
+
+struct nvml {
+	int (*init)(void);
+	int (*count)(unsigned *count);
+	int (*handle)(unsigned index, void **device);
+	int (*name)(void *device, char *name, unsigned size);
+	int (*capability)(void *device, int *major, int *minor);
+};
+
+static bool list_by_nvml(const char *driver)
+{
+	SCOPED_STR dir = path_parent(driver);
+	SCOPED_STR beside = path_join(dir, NVML_LIBRARY);
+	struct nvml nvml;
+	void *const slots[] = { &nvml.init, &nvml.count, &nvml.handle, &nvml.name,
+				&nvml.capability };
+	unsigned count = 0;
+	bool any = false;
+
+	if (!load_functions(path_exists(beside) ? beside : NVML_LIBRARY,
+			    "nvmlInit_v2 nvmlDeviceGetCount_v2 nvmlDeviceGetHandleByIndex_v2 "
+			    "nvmlDeviceGetName nvmlDeviceGetCudaComputeCapability",
+			    slots) ||
+	    nvml.init() || nvml.count(&count))
+		return false;
+	for (unsigned i = 0; i < count; i++) {
+		struct gpu gpu = { 0 };
+		void *device = NULL;
+		int major = 0;
+		int minor = 0;
+
+		/* A batch system may deny access to some of them. */
+		if (nvml.handle(i, &device) || nvml.capability(device, &major, &minor) ||
+		    nvml.name(device, gpu.name, sizeof(gpu.name)))
+			continue;
+		printf("gpu %d %s\n", major * 10 + minor, gpu.name);
+		any = true;
+	}
+	return any;
+}
+
+static int list_gpus(const void *driver)
+{
+	struct cuda_api api;
+	int count = 0;
+
+	unsetenv("CUDA_VISIBLE_DEVICES");
+	if (list_by_nvml(driver) || !cuda_api_load(&api, driver))
+		return 0;
+
+	int code = api.init(0);
+	if (!code)
+		code = api.device_count(&count);
+	for (int i = 0; !code && i < count; i++) {
+		struct cuda_device device = { 0 };
+
+		if (cuda_api_device(&api, i, &device) == 0)
+			printf("gpu %u %s\n", device.sm, device.name);
+	}
+	printf("error %d\n", code);
+	return 0;
+}
+
+int gpus_probe(struct gpus *gpus, const struct driver *driver, struct error *err)
+{
+	const struct process child = { .function = list_gpus,
+				       .argument = driver->library,
+				       .seconds = PROBE_SECONDS };
+	SCOPED(outcome) outcome = { 0 };
+	SCOPED(record) lines = { 0 };
+
+	*gpus = (struct gpus){ 0 };
+	if (!driver->reported.count)
+		return 0;
+	if (process_run(&child, &outcome, err) < 0)
+		return -1;
+	gpus->hung = outcome.timed_out;
+	record_parse(&lines, buf_text(&outcome.output));
+	for (size_t i = 0; i < lines.count && gpus->count < MOST_GPUS; i++) {
+		char *name = NULL;
+		const long number = strtol(lines.fields[i].value, &name, 10);
+
+		if (text_equal(lines.fields[i].key, "error")) {
+			gpus->error = (int)number;
+		} else if (text_equal(lines.fields[i].key, "gpu")) {
+			gpus->items[gpus->count].sm = (unsigned)number;
+			TEXT_COPY(gpus->items[gpus->count].name, text_excerpt(text_trim(name)).s);
+			gpus->count++;
+		}
+	}
+	return 0;
+}
+
+unsigned gpus_oldest(const struct gpus *gpus)
+{
+	unsigned oldest = 0;
+
+	for (size_t i = 0; i < gpus->count; i++)
+		if (!oldest || gpus->items[i].sm < oldest)
+			oldest = gpus->items[i].sm;
+	return oldest;
+}
+
+char *gpus_describe(const struct gpus *gpus)
+{
+	SCOPED(strlist) kinds = { 0 };
+
+	for (size_t i = 0; i < gpus->count; i++) {
+		const struct gpu *gpu = &gpus->items[i];
+		size_t alike = 0;
+
+		for (size_t j = 0; j < gpus->count; j++)
+			alike += text_equal(gpus->items[j].name, gpu->name);
+
+		SCOPED_STR kind = alike > 1 ? xformat("%zu x %s (sm_%u)", alike, gpu->name, gpu->sm)
+					    : xformat("%s (sm_%u)", gpu->name, gpu->sm);
+		strlist_add_unique(&kinds, kind);
+	}
+	return strlist_join(&kinds, ", ");
+}

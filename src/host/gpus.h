@@ -1,0 +1,31 @@
+/* The machine's GPUs. */
+#ifndef CUDAENV_HOST_GPUS_H
+#define CUDAENV_HOST_GPUS_H
+
+#include "host/driver.h"
+
+enum { MOST_GPUS = 64 };
+
+struct gpu {
+	char name[96];
+	unsigned sm; /* the compute capability: 86 for 8.6 */
+};
+
+struct gpus {
+	struct gpu items[MOST_GPUS];
+	size_t count;
+	int error; /* the driver API's, when it was asked and found none */
+	bool hung; /* the driver did not answer in time */
+};
+
+/*
+ * Asks NVML, which is quick, or failing that the driver API, in a child process with a time limit.
+ * All GPUs count, whatever CUDA_VISIBLE_DEVICES says.
+ */
+int gpus_probe(struct gpus *gpus, const struct driver *driver, struct error *err);
+/* The lowest compute capability among them; 0 if there are none. */
+unsigned gpus_oldest(const struct gpus *gpus);
+/* "2 x NVIDIA A100 (sm_80), NVIDIA T4 (sm_75)"; empty if there are none. */
+char *gpus_describe(const struct gpus *gpus);
+
+#endif

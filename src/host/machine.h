@@ -1,0 +1,17 @@
+/* What the verdict needs to know about this machine. */
+#ifndef CUDAENV_HOST_MACHINE_H
+#define CUDAENV_HOST_MACHINE_H
+
+#include "host/gpus.h"
+
+struct machine {
+	struct environment environment; /* the user's, without cudaenv's changes */
+	struct driver driver;
+	struct gpus gpus;
+	struct version glibc;
+};
+
+int machine_probe(struct machine *machine, const struct root *root, struct error *err);
+void machine_release(struct machine *machine);
+
+#endif

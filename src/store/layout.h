@@ -1,0 +1,21 @@
+/* Where a file of an archive goes in a toolchain, so that every source ends up in NVIDIA's layout.
+ */
+#ifndef CUDAENV_STORE_LAYOUT_H
+#define CUDAENV_STORE_LAYOUT_H
+
+#include "store/filter.h"
+
+#define HOST_GCC "host/gcc"
+
+struct layout {
+	const struct artifact *artifact;
+	const struct receipt *receipt;
+	bool application; /* it keeps a tree of its own */
+};
+
+/* NULL if the file is dropped. */
+char *layout_place(const struct layout *layout, const char *path);
+/* Whether a link exists only to serve the source's own layout. */
+bool layout_drops_link(const struct layout *layout, const struct stored_file *link);
+
+#endif

@@ -1,0 +1,182 @@
+#include "store/store.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/tree.h"
+#include "store/unpack.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+struct filling {
+	const struct root *root;
+	const struct tables *tables;
+	const struct receipt *plan;
+	struct artifacts wanted;
+	struct lock *locks;
+	size_t lock_count;
+};
+
+static void filling_release(struct filling *filling)
+{
+	for (size_t i = 0; i < filling->lock_count; i++)
+		lock_release(&filling->locks[i]);
+	free(filling->locks);
+	artifacts_release(&filling->wanted);
+}
+
+int store_lock_root(struct lock *lock, const struct root *root, enum lock_mode mode,
+		    const struct reporter *reporter, struct error *err)
+{
+	SCOPED_STR path = root_path(root, "locks/root");
+
+	return lock_acquire(lock, path, mode, reporter, err);
+}
+
+void store_missing(const struct root *root, const struct tables *tables, const struct receipt *plan,
+		   struct artifacts *missing)
+{
+	SCOPED(filter) filter = { 0 };
+	struct error ignored;
+
+	filter_init(&filter, tables, plan);
+	for (size_t i = 0; i < plan->artifacts.count; i++) {
+		SCOPED_STR dir = entry_locate(root, plan->artifacts.items[i].sha256);
+		SCOPED(entry) entry = { 0 };
+
+		if (!dir || entry_load(&entry, dir, &ignored) < 0 ||
+		    !filter_satisfied(&filter, &entry))
+			artifacts_add(missing, &plan->artifacts.items[i]);
+	}
+}
+
+/* Toolchains hold links to the old entry's files. Keeping the good ones keeps them shared. */
+static void keep_old_files(const struct entry *fresh, const struct entry *old)
+{
+	for (size_t i = 0; i < fresh->count; i++) {
+		const struct stored_file *file = &fresh->files[i];
+		SCOPED_STR before = entry_file(old, file->path);
+		SCOPED_STR after = entry_file(fresh, file->path);
+		SCOPED_STR spare = file_sibling(after, "new");
+
+		if (!file->target && stored_file_intact(file, before) && link(before, spare) == 0 &&
+		    rename(spare, after) < 0)
+			unlink(spare);
+	}
+}
+
+static int store_archive(void *context, size_t index, struct fetch_stream *stream,
+			 struct error *err)
+{
+	const struct filling *filling = context;
+	const struct artifact *artifact = &filling->wanted.items[index];
+	SCOPED_STR destination = root_path(filling->root, "store/%s", artifact->sha256);
+	SCOPED(filter) filter = { 0 };
+	SCOPED(draft) draft = { 0 };
+	SCOPED(entry) fresh = { 0 };
+	SCOPED(entry) old = { 0 };
+
+	filter_init(&filter, filling->tables, filling->plan);
+	if (entry_load(&old, destination, err) == 0)
+		filter_widen(&filter, shape_of(artifact), &old);
+	if (draft_open(&draft, destination, err) < 0)
+		return -1;
+	fresh.dir = xstrdup(draft.path);
+	if (unpack(&fresh, fetch_input(stream), shape_of(artifact), &filter, fetch_threads(stream),
+		   err) < 0)
+		return error_context(err, "%s", path_name(artifact->path));
+	if (fetch_verify(stream, err) < 0 || entry_save(&fresh, err) < 0)
+		return -1;
+	if (path_is_dir(destination))
+		keep_old_files(&fresh, &old);
+	return draft_publish(&draft, err);
+}
+
+static int by_hash(const void *a, const void *b)
+{
+	return strcmp(((const struct artifact *)a)->sha256, ((const struct artifact *)b)->sha256);
+}
+
+/* Returns whether the file system really locked them. */
+static int lock_archives(struct filling *filling, const struct reporter *reporter,
+			 struct error *err)
+{
+	SCOPED(artifacts) missing = { 0 };
+	SCOPED_STR store = root_path(filling->root, "store");
+	bool held = true;
+
+	store_missing(filling->root, filling->tables, filling->plan, &missing);
+	sort_array(missing.items, missing.count, sizeof(*missing.items), by_hash);
+	for (size_t i = 0; i < missing.count; i++) {
+		SCOPED_STR path =
+			root_path(filling->root, "locks/archive-%s", missing.items[i].sha256);
+		struct lock *lock = PUSH(filling->locks, filling->lock_count);
+
+		if (lock_acquire(lock, path, LOCK_MODE_EXCLUSIVE, reporter, err) < 0 ||
+		    (lock->held && tree_recover(store, missing.items[i].sha256, err) < 0))
+			return -1;
+		held &= lock->held;
+	}
+	return held;
+}
+
+/* Unpacked, a toolkit takes two to three times its download, and never less than that. */
+static int check_space(const struct root *root, const struct artifacts *wanted,
+		       const struct reporter *reporter, struct error *err)
+{
+	const uint64_t least = artifacts_size(wanted);
+	struct statvfs disk;
+
+	if (statvfs(root->path, &disk) < 0 || !disk.f_blocks)
+		return 0;
+
+	const uint64_t available =
+		(uint64_t)(geteuid() ? disk.f_bavail : disk.f_bfree) * disk.f_frsize;
+	if (available >= 3 * least)
+		return 0;
+
+	SCOPED_STR problem = xformat("'%s' has %s free, and this needs about %s", root->path,
+				     text_size(available).s, text_size(3 * least).s);
+	if (available >= least + least / 2) {
+		report(reporter, REPORT_WARNING, "%s", problem);
+		return 0;
+	}
+	fail(err, STATUS_FAILURE, "%s", problem);
+	return error_hint(err,
+			  "run 'cudaenv gc', pass '--profile minimal', or set CUDAENV_ROOT to a "
+			  "directory on a larger file system");
+}
+
+int store_fill(const struct supply *supply, const struct tables *tables, const struct receipt *plan,
+	       const struct artifacts *damaged, struct error *err)
+{
+	const struct reporter *reporter = &supply->observer->reporter;
+	SCOPED(filling) filling = { .root = supply->root, .tables = tables, .plan = plan };
+	SCOPED(downloads) downloads = { 0 };
+	const int locked = lock_archives(&filling, reporter, err);
+
+	if (locked < 0)
+		return -1;
+	/* Whoever held a lock before us may have stored that archive. */
+	store_missing(supply->root, tables, plan, &filling.wanted);
+	if (damaged)
+		artifacts_merge(&filling.wanted, damaged, NULL);
+	if (downloads_prepare(&downloads, supply, &filling.wanted, err) < 0 ||
+	    check_space(supply->root, &filling.wanted, reporter, err) < 0)
+		return -1;
+	for (size_t i = 0; i < downloads.count; i++) {
+		SCOPED_STR shared = root_path(supply->root, "cache/downloads/%s.part",
+					      filling.wanted.items[i].sha256);
+
+		/* Without locks, resuming could mean two writers in one file. */
+		downloads.items[i].partial =
+			locked ? take_string(&shared) : file_sibling(shared, "new");
+	}
+
+	const struct fetch fetch = { downloads.items,  downloads.count, &supply->root->config,
+				     supply->observer, store_archive,	&filling };
+	return fetch_all(&fetch, err);
+}

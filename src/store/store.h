@@ -1,0 +1,44 @@
+/* Getting archives into the store, and the locks that keep the root's writers apart. */
+#ifndef CUDAENV_STORE_STORE_H
+#define CUDAENV_STORE_STORE_H
+
+#include "base/lock.h"
+#include "catalog/tables.h"
+#include "fetch/fetch.h"
+#include "select/root.h"
+
+/*
+ * Installs hold the root's lock shared, then that of their toolchain, then those of its archives in
+ * the order of their hashes. gc, uninstall and repair hold the root's exclusively.
+ */
+int store_lock_root(struct lock *lock, const struct root *root, enum lock_mode mode,
+		    const struct reporter *reporter, struct error *err);
+
+/* Adds the plan's archives that the store lacks, or holds only in part. */
+void store_missing(const struct root *root, const struct tables *tables, const struct receipt *plan,
+		   struct artifacts *missing);
+
+struct supply {
+	const struct root *root;
+	bool offline;
+	struct strlist files; /* "SHA256 PATH" for each archive that the user handed over */
+	const struct fetch_observer *observer;
+};
+
+/* Says where each archive would come from. Fails if one can come from nowhere. */
+struct downloads {
+	struct download *items;
+	size_t count;
+	struct mirrors mirrors[SOURCE_FILE + 1];
+};
+
+int downloads_prepare(struct downloads *downloads, const struct supply *supply,
+		      const struct artifacts *artifacts, struct error *err);
+void downloads_release(struct downloads *downloads);
+
+/* Fetches and stores what the plan lacks, and `damaged` (which may be NULL) whether or not it does.
+ */
+int store_fill(const struct supply *supply, const struct tables *tables, const struct receipt *plan,
+	       const struct artifacts *damaged, struct error *err);
+
+#endif
