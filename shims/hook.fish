@@ -1,0 +1,33 @@
+# The fish hook. `cudaenv init` sets _cudaenv_program and _cudaenv_launcher before this text.
+
+set -g _cudaenv_seen ''
+
+function _cudaenv_update
+    $_cudaenv_launcher hook fish $argv[1] "$_cudaenv_seen" | source
+    return 0
+end
+
+function _cudaenv_hook --on-event fish_prompt --on-variable PWD
+    if status is-command-substitution
+        _cudaenv_update quiet
+    else
+        _cudaenv_update test
+    end
+end
+
+function cudaenv
+    if test "$argv[1]" = shell
+        set -l code (env _CUDAENV_SHELL=fish $_cudaenv_program $argv); or return
+        printf '%s\n' $code | source
+    else
+        env _CUDAENV_SHELL=fish $_cudaenv_program $argv; or return
+    end
+    # A switch has just run its own selftest.
+    if contains -- "$argv[1]" use global shell; and not contains -- --unset $argv
+        _cudaenv_update quiet
+    else
+        _cudaenv_hook
+    end
+end
+
+_cudaenv_update quiet

@@ -1,0 +1,33 @@
+# The zsh hook. `cudaenv init` sets _cudaenv_program and _cudaenv_launcher before this text.
+
+typeset -g _cudaenv_seen=
+
+_cudaenv_update() {
+	eval "$("$_cudaenv_launcher" hook zsh "$1" "$_cudaenv_seen")"
+}
+
+# A subshell, as in $(cd dir && pwd), switches without a selftest.
+_cudaenv_hook() {
+	if ((ZSH_SUBSHELL)); then _cudaenv_update quiet; else _cudaenv_update test; fi
+}
+
+cudaenv() {
+	local code
+	if [[ ${1-} == shell ]]; then
+		code=$(_CUDAENV_SHELL=zsh "$_cudaenv_program" "$@") || return
+		eval "$code"
+	else
+		_CUDAENV_SHELL=zsh "$_cudaenv_program" "$@" || return
+	fi
+	# A switch has just run its own selftest.
+	case " $* " in
+	*" --unset "*) _cudaenv_hook ;;
+	" use "* | " global "* | " shell "*) _cudaenv_update quiet ;;
+	*) _cudaenv_hook ;;
+	esac
+}
+
+autoload -Uz add-zsh-hook
+add-zsh-hook precmd _cudaenv_hook
+add-zsh-hook chpwd _cudaenv_hook
+_cudaenv_update quiet

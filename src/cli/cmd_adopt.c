@@ -1,0 +1,34 @@
+#include "cli/json.h"
+#include "cli/ordering.h"
+#include "cli/output.h"
+#include "install/adopt.h"
+
+int cmd_adopt(struct invocation *call, struct error *err)
+{
+	SCOPED(strlist) homes = { 0 };
+	json_auto_t *results = json_array();
+
+	strlist_merge(&homes, &call->operands);
+	if (!homes.count)
+		adopt_discover(&homes);
+	if (!homes.count) {
+		fail(err, STATUS_NOT_FOUND, "there is no toolkit in /usr/local/cuda* or /opt/cuda");
+		return error_hint(err, "name its directory: cudaenv adopt PATH");
+	}
+	for (size_t i = 0; i < homes.count; i++) {
+		SCOPED(plan) plan = { 0 };
+
+		if (adopt(homes.items[i], &call->context, &plan, err) < 0)
+			return -1;
+
+		SCOPED_STR what = ordering_describe(&plan.receipt);
+		SCOPED_STR path = root_path(&call->context.root, "versions/%s", plan.name);
+		json_array_append_new(results, json_of_receipt(&plan.receipt, plan.name, path));
+		if (!invocation_has(call, OPT_JSON))
+			output_line(stdout, "Adopted %s in %s as %s", what, plan.receipt.adopted,
+				    plan.name);
+	}
+	if (invocation_has(call, OPT_JSON))
+		json_print(json_incref(results));
+	return 0;
+}

@@ -1,0 +1,127 @@
+/*
+ * Candidates for the last of the words, one to a line. The completion scripts only relay them, so
+ * they cannot drift from the command table. No output means: complete a file name.
+ */
+#include "base/path.h"
+#include "base/tree.h"
+#include "cli/command.h"
+#include "select/toolchain.h"
+
+#include <stdio.h>
+
+static void add_releases(const struct catalog *catalog, const char *product, struct strlist *words)
+{
+	SCOPED(releases) releases = { 0 };
+
+	catalog_list(catalog, SOURCE_NVIDIA, product, (struct version){ 0 }, &releases);
+	catalog_list(catalog, SOURCE_CONDA, product, (struct version){ 0 }, &releases);
+	for (size_t i = releases.count; i--;) {
+		strlist_add_unique(words, version_text(version_head(releases.items[i], 2)).s);
+		strlist_add(words, version_text(releases.items[i]).s);
+	}
+}
+
+static void add_installed(const struct root *root, struct strlist *words)
+{
+	SCOPED(strlist) paths = { 0 };
+
+	toolchain_paths(root, (struct version){ 0 }, &paths);
+	for (size_t i = 0; i < paths.count; i++)
+		strlist_add_unique(words, path_name(paths.items[i]));
+}
+
+static void add_values(const struct context *context, enum option option, struct strlist *words)
+{
+	strlist_split(words, options[option].choices, " ");
+	if (option == OPT_CUDNN)
+		add_releases(&context->catalog, "cudnn", words);
+	else if (option == OPT_WITH)
+		tables_addon_names(&context->catalog.tables, words);
+	else if (option == OPT_COMPONENT)
+		tables_installable(&context->catalog.tables, words);
+}
+
+static void add_operands(const struct context *context, const struct command *command,
+			 const char *previous, struct strlist *words)
+{
+	const bool first = text_equal(previous, command->name);
+	SCOPED_STR shims = root_path(&context->root, "shims");
+	struct error ignored;
+	enum setting setting;
+
+	if (first && (command->words || text_after(command->operands, "DIR"))) {
+		strlist_split(words, command->words, " ");
+		return;
+	}
+	switch (command->operand) {
+	case OPERAND_INSTALLED:
+		add_installed(&context->root, words);
+		break;
+	case OPERAND_AVAILABLE:
+		add_releases(&context->catalog, PRODUCT_CUDA, words);
+		strlist_add(words, "latest");
+		break;
+	case OPERAND_ADDON:
+		tables_addon_names(&context->catalog.tables, words);
+		break;
+	case OPERAND_SETTING:
+		if (setting_find(&setting, previous, &ignored) == 0)
+			strlist_split(words, settings[setting].choices, "|");
+		else
+			setting_keys(words);
+		break;
+	case OPERAND_TOOL:
+		tree_list(shims, words);
+		break;
+	case OPERAND_COMMAND:
+		command_names(words);
+		break;
+	case OPERAND_NONE:
+		break;
+	}
+}
+
+static void add_candidates(struct context *context, const struct strlist *line,
+			   struct strlist *words)
+{
+	const char *current = line->items[line->count - 1];
+	const char *previous = line->items[line->count - 2];
+	const struct command *command = NULL;
+	struct error ignored;
+
+	if (command_find(&command, line->items[0], &ignored) < 0 ||
+	    root_open(&context->root, NULL, &ignored) < 0 ||
+	    catalog_open(&context->catalog, &context->root, &ignored) < 0)
+		return;
+	for (size_t i = 1; i + 1 < line->count; i++)
+		if (text_equal(line->items[i], "--"))
+			return;
+	for (enum option i = 0; i < OPT_COUNT; i++) {
+		if (options[i].value && text_equal(previous, options[i].name)) {
+			strlist_release(words);
+			add_values(context, i, words);
+			return;
+		}
+		if (*current == '-' && command_takes(command, i))
+			strlist_add(words, options[i].name);
+	}
+	if (*current != '-')
+		add_operands(context, command, previous, words);
+}
+
+int cmd_complete(struct invocation *call, struct error *err)
+{
+	const struct strlist *line = &call->program;
+	SCOPED(strlist) words = { 0 };
+
+	(void)err;
+	if (line->count < 2)
+		command_names(&words);
+	else
+		add_candidates(&call->context, line, &words);
+	for (size_t i = 0; i < words.count; i++)
+		if (text_after(words.items[i], line->count ? line->items[line->count - 1] : "") &&
+		    text_made_of(words.items[i], ALPHANUMERIC "._+-"))
+			puts(words.items[i]);
+	return 0;
+}

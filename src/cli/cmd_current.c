@@ -1,0 +1,66 @@
+/* current, which and prefix. */
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/output.h"
+#include "host/activation.h"
+
+/* The active selection, refused here just as a shim would refuse it. */
+static int find_active(struct selection *selection, struct environment *environment,
+		       const struct root *root, struct error *err)
+{
+	environment_inherit(environment);
+	if (selection_resolve(selection, root, NULL, err) < 0)
+		return -1;
+	return activation_enter(root, selection, environment, err);
+}
+
+static void print_path(const struct invocation *call, const char *path)
+{
+	if (invocation_has(call, OPT_JSON))
+		json_print(json_pack("{s:o}", "path", json_of_text(path)));
+	else
+		puts(path);
+}
+
+int cmd_current(struct invocation *call, struct error *err)
+{
+	SCOPED(selection) selection = { 0 };
+	SCOPED(environment) environment = { 0 };
+
+	if (find_active(&selection, &environment, &call->context.root, err) < 0)
+		return -1;
+	if (invocation_has(call, OPT_JSON))
+		json_print(json_of_selection(&selection));
+	else if (selection.source)
+		output_line(stdout, "%s (set by %s)", selection_name(&selection), selection.source);
+	else
+		output_line(stdout, "system (no toolchain is chosen)");
+	return 0;
+}
+
+int cmd_which(struct invocation *call, struct error *err)
+{
+	SCOPED(selection) selection = { 0 };
+	SCOPED(environment) environment = { 0 };
+
+	if (find_active(&selection, &environment, &call->context.root, err) < 0)
+		return -1;
+
+	SCOPED_STR program =
+		activation_program(&selection, &environment, call->operands.items[0], err);
+	if (!program)
+		return -1;
+	print_path(call, program);
+	return 0;
+}
+
+int cmd_prefix(struct invocation *call, struct error *err)
+{
+	SCOPED(selection) selection = { 0 };
+
+	if (selection_require(&selection, &call->context.root, invocation_operand(call, 0), err) <
+	    0)
+		return -1;
+	print_path(call, selection.toolchain.path);
+	return 0;
+}

@@ -1,0 +1,36 @@
+#include "cli/output.h"
+#include "cli/switching.h"
+#include "select/allowance.h"
+
+/* The hook runs this when a change of directory changes the toolchain. It is brief unless it fails.
+ */
+int cmd_entered(struct invocation *call, struct error *err)
+{
+	const struct context *context = &call->context;
+	struct context quiet = *context;
+	SCOPED(selection) selection = { 0 };
+	SCOPED(selftest) test = { 0 };
+	struct vetting vetting = { 0 };
+
+	if (selection_resolve(&selection, &context->root, NULL, err) < 0)
+		return -1;
+	if (!selection.toolchain.path)
+		return 0;
+	vetting.options.runtime_only =
+		allowance_load(&context->root, selection.toolchain.name).runtime_only;
+	quiet.reporter = context->machine.driver.limit.count ? context->reporter : NULL;
+	if (vet(&test, &quiet, &selection, vetting, err) < 0) {
+		switching_print_stages(&test, stderr);
+		return -1;
+	}
+
+	SCOPED_STR what = ordering_describe(&selection.toolchain.receipt);
+	const struct stage *last = test.count ? &test.stages[test.count - 1] : NULL;
+	if (!last)
+		output_line(stderr, "cudaenv: %s", what);
+	else if (last->result == RESULT_PASSED)
+		output_line(stderr, "cudaenv: %s (selftest passed)", what);
+	else
+		output_line(stderr, "cudaenv: %s (kernel skipped: %s)", what, last->detail);
+	return 0;
+}

@@ -1,0 +1,33 @@
+#include "cli/command.h"
+
+#include "host/activation.h"
+#include "select/shell.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+int cmd_exec(struct invocation *call, struct error *err)
+{
+	enum { CANNOT_RUN = 126, NOT_FOUND = 127 }; /* as shells and env(1) have them */
+	SCOPED(selection) selection = { 0 };
+	SCOPED(environment) environment = { 0 };
+	char **inherited = environ;
+
+	if (!call->program.count)
+		return invocation_fail(call, err, "put '--' before the command to run");
+	environment_inherit(&environment);
+	if (selection_resolve(&selection, &call->context.root, invocation_operand(call, 0), err) <
+		    0 ||
+	    activation_enter(&call->context.root, &selection, &environment, err) < 0)
+		return -1;
+	/* Shims and hooks below the command then stay with this toolchain, wherever they go. */
+	environment_set(&environment, VERSION_VARIABLE, selection_name(&selection));
+	environment_set(&environment, SHELL_VARIABLE, NULL);
+
+	environ = environment.entries.items;
+	execvp(call->program.items[0], call->program.items);
+	environ = inherited;
+	fail_errno(err, "cannot run '%s'", call->program.items[0]);
+	err->status = (enum status)(err->system_error == ENOENT ? NOT_FOUND : CANNOT_RUN);
+	return -1;
+}

@@ -1,0 +1,38 @@
+#include "cli/ordering.h"
+#include "select/export.h"
+
+static int print_module(const struct invocation *call, struct buf *out, struct error *err)
+{
+	const struct root *root = &call->context.root;
+	SCOPED(selection) selection = { 0 };
+
+	if (selection_require(&selection, root, invocation_operand(call, 1), err) < 0)
+		return -1;
+	export_module(out, &selection.toolchain,
+		      !config_is(&root->config, SETTING_LIBRARY_PATH, "never"),
+		      invocation_has(call, OPT_LUA) ? MODULE_LUA : MODULE_TCL);
+	return 0;
+}
+
+static int print_dockerfile(const struct invocation *call, struct buf *out, struct error *err)
+{
+	SCOPED(project) project = { 0 };
+
+	if (call->operands.count > 1 || invocation_has(call, OPT_LUA))
+		return invocation_fail(call, err,
+				       "a Dockerfile follows the project's " LOCK_FILE " alone");
+	if (ordering_locate_project(&project, err) < 0 || project_load(&project, err) < 0)
+		return -1;
+	return export_dockerfile(out, &project, err);
+}
+
+int cmd_export(struct invocation *call, struct error *err)
+{
+	SCOPED(buf) out = { 0 };
+
+	if ((text_equal(call->operands.items[0], "module") ? print_module
+							   : print_dockerfile)(call, &out, err) < 0)
+		return -1;
+	fputs(buf_text(&out), stdout);
+	return 0;
+}

@@ -1,0 +1,41 @@
+/* link and unlink. */
+#include "base/path.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "select/system_link.h"
+
+static char *link_path(const struct invocation *call, struct error *err)
+{
+	const char *given = invocation_operand(call, 0);
+	char *path = path_absolute(given ? given : "/usr/local/cuda");
+
+	if (!path)
+		fail_errno(err, "cannot tell the current directory");
+	return path;
+}
+
+int cmd_link(struct invocation *call, struct error *err)
+{
+	const struct context *context = &call->context;
+	SCOPED_STR path = link_path(call, err);
+
+	if (!path || system_link_make(&context->root, path, context->reporter, err) < 0)
+		return -1;
+	output_line(stdout, "%s now follows 'cudaenv global'", path);
+	return 0;
+}
+
+int cmd_unlink(struct invocation *call, struct error *err)
+{
+	SCOPED_STR path = link_path(call, err);
+
+	if (!path || system_link_undo(&call->context.root, path, err) < 0)
+		return -1;
+
+	SCOPED_STR target = path_read_link(path);
+	if (target)
+		output_line(stdout, "%s points to %s again", path, target);
+	else
+		output_line(stdout, "Removed %s", path);
+	return 0;
+}

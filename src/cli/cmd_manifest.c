@@ -1,0 +1,42 @@
+#include "base/file.h"
+#include "catalog/import.h"
+#include "cli/command.h"
+#include "cli/output.h"
+
+/* Takes one of NVIDIA's indexes, or a manifest such as those that `mirror` carries along. */
+static int read_file(struct manifest *manifest, const struct tables *tables, const char *path,
+		     struct error *err)
+{
+	SCOPED(buf) text = { 0 };
+
+	if (text_ends_with(path, ".yaml"))
+		return manifest_load(manifest, path, err);
+	if (file_read_text(path, INDEX_LIMIT_MIB * MIB, &text, err) < 0)
+		return -1;
+	return import_index(manifest, tables, path, buf_text(&text), err);
+}
+
+int cmd_manifest(struct invocation *call, struct error *err)
+{
+	const struct catalog *catalog = &call->context.catalog;
+	const char *output = invocation_value(call, OPT_OUTPUT);
+
+	for (size_t i = 1; i < call->operands.count; i++) {
+		SCOPED(manifest) manifest = { 0 };
+
+		if (read_file(&manifest, &catalog->tables, call->operands.items[i], err) < 0) {
+			err->status = STATUS_USAGE;
+			return -1;
+		}
+
+		const bool known = !output && catalog_has(catalog, manifest.source,
+							  manifest.product, manifest.release);
+		if (catalog_store(output ? output : catalog->dirs.items[0], &manifest, err) < 0)
+			return -1;
+		output_line(stdout, "Imported %s %s (%s source)%s",
+			    tables_title(&catalog->tables, manifest.product),
+			    version_text(manifest.release).s, source_name(manifest.source),
+			    known ? ", in place of the known manifest" : "");
+	}
+	return 0;
+}

@@ -1,0 +1,83 @@
+#include "cli/json.h"
+#include "cli/ordering.h"
+#include "cli/output.h"
+#include "install/verify.h"
+#include "store/upkeep.h"
+
+static int load_subjects(struct toolchains *subjects, const struct invocation *call,
+			 struct error *err)
+{
+	SCOPED(selection) selection = { 0 };
+
+	if (!call->operands.count)
+		return toolchains_load(subjects, &call->context.root, err);
+	if (selection_require(&selection, &call->context.root, call->operands.items[0], err) < 0)
+		return -1;
+	*PUSH(subjects->items, subjects->count) = selection.toolchain;
+	selection.toolchain = (struct toolchain){ 0 };
+	return 0;
+}
+
+/* Returns 1 if the toolchain is left damaged. */
+static int check(const struct invocation *call, struct verifier *verifier,
+		 const struct toolchain *toolchain, json_t *results, struct error *err)
+{
+	const bool repair = invocation_has(call, OPT_REPAIR);
+	SCOPED(damage) damage = { 0 };
+	SCOPED(order) order = { 0 };
+
+	if (verify_toolchain(verifier, toolchain, &damage, err) < 0)
+		return -1;
+	for (size_t i = 0; i < damage.problems.count; i++)
+		report(call->context.reporter, REPORT_WARNING, "%s: %s", toolchain->name,
+		       damage.problems.items[i]);
+	if (damage.problems.count && repair &&
+	    (ordering_begin(&order, call, err) < 0 ||
+	     repair_toolchain(verifier, toolchain, &damage, &order.supply, err) < 0))
+		return -1;
+
+	const char *bad = repair ? "repaired" : "damaged";
+	const char *good = toolchain->receipt.adopted ? "adopted" : "whole";
+	const char *state = damage.problems.count ? bad : good;
+	json_array_append_new(results,
+			      json_pack("{s:s, s:s, s:o}", "name", toolchain->name, "state", state,
+					"problems", json_of_list(&damage.problems)));
+	if (!invocation_has(call, OPT_JSON))
+		output_line(stdout, "%s: %s%s", toolchain->name, state,
+			    text_equal(state, "adopted") ? ", so only its links were checked" : "");
+	return damage.problems.count && !repair;
+}
+
+int cmd_verify(struct invocation *call, struct error *err)
+{
+	const struct context *context = &call->context;
+	SCOPED(verifier) verifier = { .context = context };
+	SCOPED(toolchains) subjects = { 0 };
+	SCOPED(lock) lock = { 0 };
+	json_auto_t *results = json_array();
+	int damaged = 0;
+
+	if (invocation_has(call, OPT_REPAIR) &&
+	    (store_lock_root(&lock, &context->root, LOCK_MODE_EXCLUSIVE, context->reporter, err) <
+		     0 ||
+	     (lock.held && upkeep_recover(&context->root, err) < 0)))
+		return -1;
+	if (load_subjects(&subjects, call, err) < 0)
+		return -1;
+	for (size_t i = 0; i < subjects.count; i++) {
+		const int rc = check(call, &verifier, &subjects.items[i], results, err);
+
+		if (rc < 0)
+			return -1;
+		damaged += rc;
+	}
+	if (invocation_has(call, OPT_JSON))
+		json_print(json_incref(results));
+	else if (!subjects.count)
+		output_line(stderr, "Nothing is installed.");
+	if (!damaged)
+		return 0;
+	fail(err, STATUS_CORRUPT, "%d toolchain%s damaged", damaged,
+	     damaged == 1 ? " is" : "s are");
+	return error_hint(err, "run 'cudaenv verify --repair'");
+}

@@ -1,0 +1,110 @@
+#include "cli/command.h"
+
+#define ANY SIZE_MAX
+#define CONTENT \
+	(OPTION(CUDNN) | OPTION(WITH) | OPTION(PROFILE) | OPTION(COMPONENT) | OPTION(STATIC))
+#define SUPPLY (OPTION(SOURCE) | OPTION(HOST_COMPILER) | OPTION(OFFLINE))
+#define POLICY (OPTION(MINOR_COMPAT) | OPTION(IGNORE_DRIVER))
+#define TESTING (OPTION(RUNTIME_ONLY) | OPTION(REQUIRE_GPU))
+#define SWITCHING (OPTION(INSTALL) | SUPPLY | POLICY | TESTING | OPTION(UNSET))
+
+/* clang-format off */
+const struct command commands[] = {
+	{ "install", "[SPEC]", "Download and verify a toolkit; by default, the project's",
+	  cmd_install, 0, 1, NEED_MACHINE, OPERAND_AVAILABLE,
+	  CONTENT | SUPPLY | POLICY | OPTION(FOR) | OPTION(LOCKED) | OPTION(PLATFORM) |
+	  OPTION(DRY_RUN) | OPTION(JSON), .group = "Installing" },
+	{ "adopt", "[PATH]", "Make a toolkit that is already on this machine selectable",
+	  cmd_adopt, 0, 1, NEED_MACHINE, .options = OPTION(HOST_COMPILER) | OPTION(JSON) },
+	{ "uninstall", "SPEC...", "Remove toolchains",
+	  cmd_uninstall, 1, ANY, NEED_ROOT, .operand = OPERAND_INSTALLED },
+
+	{ "use", "[SPEC]", "Test a toolchain and pin it for this directory",
+	  cmd_use, 0, 1, NEED_MACHINE, OPERAND_INSTALLED,
+	  CONTENT | SWITCHING | OPTION(FOR) | OPTION(JSON), .group = "Switching" },
+	{ "global", "[SPEC]", "Test a toolchain and make it the default",
+	  cmd_global, 0, 1, NEED_MACHINE, OPERAND_INSTALLED, .options = SWITCHING | OPTION(JSON) },
+	{ "shell", "[SPEC]", "Test a toolchain and choose it for this shell only",
+	  cmd_shell, 0, 1, NEED_MACHINE, OPERAND_INSTALLED, .options = SWITCHING },
+	{ "exec", "[SPEC] -- COMMAND...", "Run one command with a toolchain",
+	  cmd_exec, 0, 1, NEED_ROOT, .operand = OPERAND_INSTALLED },
+	{ "env", "[SPEC]", "Print a toolchain's variables, for eval",
+	  cmd_env, 0, 1, NEED_ROOT, OPERAND_INSTALLED, .options = OPTION(SHELL) | OPTION(JSON) },
+	{ "init", "bash|zsh|fish", "Print the shell hook, for eval",
+	  cmd_init, 1, 1, NEED_NOTHING, .words = "bash zsh fish" },
+	{ "link", "[PATH]", "Point /usr/local/cuda, or PATH, at the default toolchain",
+	  cmd_link, 0, 1, .need = NEED_ROOT },
+	{ "unlink", "[PATH]", "Put back what link replaced",
+	  cmd_unlink, 0, 1, .need = NEED_ROOT },
+
+	{ "list", "[ADD-ON]", "Show what is installed, or what could be",
+	  cmd_list, 0, 1, NEED_CATALOG, OPERAND_ADDON,
+	  OPTION(AVAILABLE) | OPTION(SOURCE) | OPTION(PROFILE) | OPTION(JSON), .group = "Looking" },
+	{ "current", "", "Show the active toolchain and why",
+	  cmd_current, 0, 0, NEED_ROOT, .options = OPTION(JSON) },
+	{ "which", "TOOL", "Show the path of a tool of the active toolchain",
+	  cmd_which, 1, 1, NEED_ROOT, OPERAND_TOOL, .options = OPTION(JSON) },
+	{ "prefix", "[SPEC]", "Show a toolchain's directory",
+	  cmd_prefix, 0, 1, NEED_ROOT, OPERAND_INSTALLED, .options = OPTION(JSON) },
+	{ "selftest", "[SPEC]", "Compile a kernel and run it",
+	  cmd_selftest, 0, 1, NEED_MACHINE, OPERAND_INSTALLED,
+	  .options = POLICY | TESTING | OPTION(FULL) | OPTION(JSON) },
+	{ "doctor", "", "Find what is wrong, and say how to fix it",
+	  cmd_doctor, 0, 0, NEED_MACHINE, .options = OPTION(EXPLAIN) | OPTION(JSON) },
+
+	{ "lock", "", "Write the project's exact archives to cudaenv.lock",
+	  cmd_lock, 0, 0, NEED_MACHINE,
+	  .options = OPTION(SOURCE) | OPTION(UPGRADE) | POLICY, .group = "Sharing" },
+	{ "mirror", "DIR [SPEC...]", "Fill a directory with archives, for machines without a network",
+	  cmd_mirror, 1, ANY, NEED_CATALOG, OPERAND_AVAILABLE,
+	  .options = CONTENT | SUPPLY | OPTION(PLATFORM) | OPTION(DRY_RUN) | OPTION(JSON) },
+	{ "export", "module [SPEC] | dockerfile", "Print a module file or a Dockerfile",
+	  cmd_export, 1, 2, NEED_ROOT, OPERAND_INSTALLED, OPTION(LUA), .words = "module dockerfile" },
+
+	{ "verify", "[SPEC]", "Check every file of the toolchains",
+	  cmd_verify, 0, 1, NEED_CATALOG, OPERAND_INSTALLED,
+	  OPTION(REPAIR) | OPTION(OFFLINE) | OPTION(JSON), .group = "Keeping order" },
+	{ "gc", "", "Free the space that no toolchain uses",
+	  cmd_gc, 0, 0, NEED_ROOT, .options = OPTION(DRY_RUN) | OPTION(JSON) },
+	{ "update", "", "Learn new releases from NVIDIA's indexes",
+	  cmd_update, 0, 0, NEED_CATALOG, .options = OPTION(TRUST_MIRROR) | OPTION(JSON) },
+	{ "manifest", "import FILE...", "Learn releases from index files",
+	  cmd_manifest, 2, ANY, NEED_CATALOG, .options = OPTION(OUTPUT), .words = "import" },
+	{ "config", "[KEY [VALUE]]", "Show or change settings",
+	  cmd_config, 0, 3, NEED_NOTHING, OPERAND_SETTING, .options = OPTION(UNSET) | OPTION(JSON) },
+	{ "help", "[COMMAND]", "Show a command's options",
+	  cmd_help, 0, 1, NEED_NOTHING, .operand = OPERAND_COMMAND },
+
+	/* For the hook and the completion scripts. */
+	{ "__entered", "", NULL, cmd_entered, 0, 0, .need = NEED_MACHINE },
+	{ "__complete", "-- WORD...", NULL, cmd_complete, 0, 0, .need = NEED_NOTHING },
+};
+/* clang-format on */
+
+const size_t command_count = COUNT_OF(commands);
+
+void command_names(struct strlist *names)
+{
+	for (size_t i = 0; i < command_count; i++)
+		if (commands[i].summary)
+			strlist_add(names, commands[i].name);
+}
+
+int command_find(const struct command **command, const char *name, struct error *err)
+{
+	SCOPED(strlist) names = { 0 };
+
+	for (size_t i = 0; i < command_count; i++) {
+		if (text_equal(commands[i].name, name)) {
+			*command = &commands[i];
+			return 0;
+		}
+	}
+	command_names(&names);
+	return fail_unknown(err, "command", name, &names);
+}
+
+bool command_takes(const struct command *command, enum option option)
+{
+	return option == OPT_HELP || (command->options >> option & 1);
+}

@@ -1,0 +1,123 @@
+#include "cli/json.h"
+
+#include "base/encoding.h"
+#include "base/system.h"
+
+json_t *json_of_text(const char *text)
+{
+	SCOPED_STR valid = text ? encoding_repair(text) : NULL;
+
+	return valid ? json_string(valid) : json_null();
+}
+
+json_t *json_of_version(struct version version)
+{
+	return version.count ? json_string(version_text(version).s) : json_null();
+}
+
+json_t *json_of_list(const struct strlist *list)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < list->count; i++)
+		json_array_append_new(array, json_of_text(list->items[i]));
+	return array;
+}
+
+json_t *json_of_artifacts(const struct artifacts *artifacts, const struct artifacts *missing)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < artifacts->count; i++) {
+		const struct artifact *artifact = &artifacts->items[i];
+
+		json_array_append_new(
+			array,
+			json_pack("{s:s, s:s, s:s, s:s, s:s, s:o, s:s, s:b}", "product",
+				  artifact->product, "component", artifact->component, "version",
+				  artifact->version, "source", source_name(artifact->source),
+				  "path", artifact->path, "size",
+				  artifact->size ? json_integer((json_int_t)artifact->size)
+						 : json_null(),
+				  "sha256", artifact->sha256, "stored",
+				  !artifacts_find(missing, artifact->sha256)));
+	}
+	return array;
+}
+
+json_t *json_of_receipt(const struct receipt *receipt, const char *name, const char *path)
+{
+	json_t *addons = json_object();
+	json_t *compiler =
+		json_pack("{s:s, s:o, s:o}", "kind", compiler_kind_name(receipt->compiler_kind),
+			  "path", json_of_text(receipt->compiler), "version",
+			  json_of_version(receipt->compiler_version));
+
+	for (size_t i = 0; i < receipt->addons.count; i++)
+		json_object_set_new(addons, receipt->addons.items[i].name,
+				    json_of_version(receipt->addons.items[i].version));
+	return json_pack("{s:o, s:o, s:o, s:s, s:s, s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "name",
+			 json_of_text(name), "path", json_of_text(path), "release",
+			 json_of_version(receipt->release), "platform", receipt->platform->name,
+			 "source", receipt->adopted ? TAG_ADOPTED : source_name(receipt->source),
+			 "profile", profile_name(receipt->profile), "static", receipt->with_static,
+			 "addons", addons, "unverified", json_of_list(&receipt->unverified),
+			 "adopted", json_of_text(receipt->adopted), "host_compiler", compiler,
+			 "patches", json_of_list(&receipt->patches));
+}
+
+json_t *json_of_toolchain(const struct toolchain *toolchain)
+{
+	return toolchain->path
+		       ? json_of_receipt(&toolchain->receipt, toolchain->name, toolchain->path)
+		       : json_null();
+}
+
+json_t *json_of_selection(const struct selection *selection)
+{
+	return json_pack("{s:o, s:s, s:o}", "toolchain", json_of_toolchain(&selection->toolchain),
+			 "origin", origin_name(selection->origin), "set_by",
+			 json_of_text(selection->source));
+}
+
+json_t *json_of_stages(const struct selftest *test)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < test->count; i++) {
+		const struct stage *stage = &test->stages[i];
+
+		json_array_append_new(array, json_pack("{s:s, s:s, s:o, s:o}", "name", stage->name,
+						       "result", result_name(stage->result),
+						       "detail", json_of_text(stage->detail), "log",
+						       json_of_text(stage->log)));
+	}
+	return array;
+}
+
+void json_add_machine(json_t *object, const struct machine *machine)
+{
+	const struct driver *driver = &machine->driver;
+	const struct short_text module = driver_module_version();
+	json_t *gpus = json_array();
+
+	for (size_t i = 0; i < machine->gpus.count; i++)
+		json_array_append_new(gpus, json_pack("{s:o, s:i}", "name",
+						      json_of_text(machine->gpus.items[i].name),
+						      "sm", (int)machine->gpus.items[i].sm));
+	json_object_set_new(object, "host", json_of_text(system_host_name().s));
+	json_object_set_new(object, "driver",
+			    json_pack("{s:o, s:o, s:o, s:o}", "cuda",
+				      json_of_version(driver->reported), "limit",
+				      json_of_version(driver->limit), "library",
+				      json_of_text(*driver->library ? driver->library : NULL),
+				      "kernel_module", json_of_text(*module.s ? module.s : NULL)));
+	json_object_set_new(object, "gpus", gpus);
+}
+
+void json_print(json_t *value)
+{
+	json_dumpf(value, stdout, JSON_ENCODE_ANY);
+	putchar('\n');
+	json_decref(value);
+}

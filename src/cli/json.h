@@ -1,0 +1,27 @@
+/* The JSON forms of cudaenv's things. Every function returns a new reference. */
+#ifndef CUDAENV_CLI_JSON_H
+#define CUDAENV_CLI_JSON_H
+
+#include "prove/selftest.h"
+
+#include <jansson.h>
+
+/* null for NULL. Bytes that are not UTF-8 are read as Latin-1. */
+json_t *json_of_text(const char *text);
+/* null for an empty version. */
+json_t *json_of_version(struct version version);
+json_t *json_of_list(const struct strlist *list);
+/* Marks those that are not in `missing` as stored. */
+json_t *json_of_artifacts(const struct artifacts *artifacts, const struct artifacts *missing);
+json_t *json_of_receipt(const struct receipt *receipt, const char *name, const char *path);
+/* null for "system". */
+json_t *json_of_toolchain(const struct toolchain *toolchain);
+json_t *json_of_selection(const struct selection *selection);
+json_t *json_of_stages(const struct selftest *test);
+/* Adds "host", "driver" and "gpus" to an object. */
+void json_add_machine(json_t *object, const struct machine *machine);
+
+/* Prints the value on one line, and drops the reference. */
+void json_print(json_t *value);
+
+#endif

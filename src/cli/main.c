@@ -1,0 +1,82 @@
+#include "base/interrupt.h"
+#include "base/system.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "select/shell.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+static int apply_flag(struct invocation *call, enum option option, enum setting setting,
+		      struct error *err)
+{
+	const char *value = invocation_value(call, option);
+
+	if (value && config_override(&call->context.root.config, setting, value,
+				     options[option].name, err) < 0)
+		return error_hint(err, "see 'cudaenv help %s'", call->command->name);
+	return 0;
+}
+
+static int load_context(struct invocation *call, struct error *err)
+{
+	struct context *context = &call->context;
+	const enum need need = call->command->need;
+
+	if (need >= NEED_ROOT &&
+	    (root_open(&context->root, NULL, err) < 0 ||
+	     apply_flag(call, OPT_SOURCE, SETTING_SOURCE, err) < 0 ||
+	     apply_flag(call, OPT_HOST_COMPILER, SETTING_HOST_COMPILER, err) < 0))
+		return -1;
+	if (need >= NEED_CATALOG) {
+		interrupt_catch();
+		if (catalog_open(&context->catalog, &context->root, err) < 0)
+			return -1;
+	}
+	return need >= NEED_MACHINE ? machine_probe(&context->machine, &context->root, err) : 0;
+}
+
+static int run(char **arguments, struct error *err)
+{
+	SCOPED(progress) progress = { 0 };
+	SCOPED(invocation) call = { 0 };
+	SCOPED(buf) help = { 0 };
+
+	if (!*arguments || text_equal(*arguments, "--help") || text_equal(*arguments, "-h")) {
+		help_overview(&help);
+		fputs(help.data, stdout);
+		return 0;
+	}
+	if (text_equal(*arguments, "--version") || text_equal(*arguments, "-V")) {
+		puts("cudaenv " PACKAGE_VERSION);
+		return 0;
+	}
+	if (invocation_parse(&call, arguments, err) < 0)
+		return -1;
+	if (invocation_has(&call, OPT_HELP)) {
+		/* The hook evaluates whatever `shell` prints. */
+		const bool evaluated =
+			call.command->run == cmd_shell && system_variable(SHELL_VARIABLE);
+
+		help_command(&help, call.command);
+		fputs(help.data, evaluated ? stderr : stdout);
+		return 0;
+	}
+	call.context.observer = progress_start(&progress);
+	call.context.reporter = &call.context.observer->reporter;
+	return load_context(&call, err) < 0 ? -1 : call.command->run(&call, err);
+}
+
+int main(int argc, char **argv)
+{
+	struct error err = { 0 };
+	int rc = run(argc ? argv + 1 : argv, &err);
+
+	if ((fflush(stdout) || ferror(stdout)) && errno != EPIPE && rc == 0)
+		rc = fail_errno(&err, "cannot write the output");
+	if (rc < 0)
+		output_error(&err);
+	interrupt_resume();
+	return rc < 0 ? (int)err.status : 0;
+}

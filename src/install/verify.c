@@ -1,0 +1,79 @@
+#include "install/verify.h"
+
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "store/assemble.h"
+
+static void verify_archive(struct verifier *verifier, const struct artifact *artifact,
+			   struct damage *damage)
+{
+	SCOPED_STR dir = entry_locate(&verifier->context->root, artifact->sha256);
+	SCOPED(entry) entry = { 0 };
+	const struct stored_file *bad = NULL;
+	struct error unreadable;
+
+	if (!dir) {
+		strlist_addf(&damage->problems, "the store lacks %s", path_name(artifact->path));
+	} else if (entry_load(&entry, dir, &unreadable) < 0) {
+		strlist_add(&damage->problems, unreadable.message);
+	} else if ((bad = entry_find_damage(&entry))) {
+		strlist_addf(&damage->problems, "%s of %s is missing or changed", bad->path,
+			     artifact->component);
+	} else {
+		artifacts_add(&verifier->sound, artifact);
+		return;
+	}
+	artifacts_add(&damage->archives, artifact);
+}
+
+int verify_toolchain(struct verifier *verifier, const struct toolchain *toolchain,
+		     struct damage *damage, struct error *err)
+{
+	const struct context *context = verifier->context;
+	const struct receipt *receipt = &toolchain->receipt;
+	SCOPED(blueprint) blueprint = { 0 };
+
+	for (size_t i = 0; i < receipt->artifacts.count; i++) {
+		if (interrupt_check(err) < 0)
+			return -1;
+		if (!artifacts_find(&verifier->sound, receipt->artifacts.items[i].sha256))
+			verify_archive(verifier, &receipt->artifacts.items[i], damage);
+	}
+	if (damage->problems.count)
+		return 0;
+	if (assemble_blueprint(&blueprint, &context->root, &context->catalog.tables, receipt, err) <
+	    0) {
+		strlist_add(&damage->problems, err->message);
+		return 0;
+	}
+
+	const struct piece *bad = blueprint_find_damage(&blueprint, toolchain->path);
+	if (bad)
+		strlist_addf(&damage->problems, "%s is missing or changed", bad->path);
+	return 0;
+}
+
+int repair_toolchain(const struct verifier *verifier, const struct toolchain *toolchain,
+		     const struct damage *damage, const struct supply *supply, struct error *err)
+{
+	const struct tables *tables = &verifier->context->catalog.tables;
+
+	if (toolchain->site) {
+		fail(err, STATUS_CORRUPT, "CUDA %s belongs to the site root", toolchain->name);
+		return error_hint(err, "ask its administrator to run 'cudaenv verify --repair'");
+	}
+	if (store_fill(supply, tables, &toolchain->receipt, &damage->archives, err) < 0)
+		return -1;
+	return assemble(toolchain->path, supply->root, tables, &toolchain->receipt, err);
+}
+
+void verifier_release(struct verifier *verifier)
+{
+	artifacts_release(&verifier->sound);
+}
+
+void damage_release(struct damage *damage)
+{
+	strlist_release(&damage->problems);
+	artifacts_release(&damage->archives);
+}
