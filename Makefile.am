@@ -172,7 +172,26 @@ bashcompletiondir = $(datadir)/bash-completion/completions
 dist_zshcompletion_DATA = completions/_cudaenv
 dist_fishcompletion_DATA = completions/cudaenv.fish
 
-EXTRA_DIST = completions/cudaenv.bash manifests
+dist_man_MANS = man/cudaenv.1 man/cudaenv-config.5 man/cudaenv-manifest.5 man/cudaenv-project.5
+
+# `make check` runs the unit tests. The rest need real toolkits, and scripts/test.
+if HAVE_CHECK
+check_PROGRAMS = unit-tests
+TESTS = unit-tests
+endif
+unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
+unit_tests_LDADD = $(cudaenv_LDADD) $(CHECK_LIBS)
+unit_tests_SOURCES = \
+	tests/unit/main.c \
+	tests/unit/test_archive.c \
+	tests/unit/test_base.c \
+	tests/unit/test_properties.c \
+	tests/unit/test_select.c \
+	tests/unit/test_verdict.c \
+	tests/unit/unit.h
+
+EXTRA_DIST = README.md CONTRIBUTING.md LICENSE completions/cudaenv.bash docs manifests upstream \
+	scripts tests/support
 
 # This link tells the programs that they run from a build directory, and where their data is.
 all-local: cudaenv-data

@@ -41,7 +41,7 @@ static struct version version_in_name(const char *name)
 	struct version version = { 0 };
 
 	for (const char *c = name; (c = strpbrk(c, "-_")) && version.count < 3;)
-		version_scan(++c, &version);
+		version_scan(c += 1 + (c[1] == 'v'), &version);
 	return version.count < 3 ? (struct version){ 0 } : version;
 }
 

@@ -40,7 +40,7 @@ static int patch_header(struct blueprint *blueprint, const struct receipt *recei
 		for (size_t i = 0; !end && i < receipt->patches.count; i++)
 			end = end_of_parameters(line, receipt->patches.items[i]);
 		if (end)
-			buf_printf(&after, "%.*s __THROW%s\n", (int)(end - line), line, end);
+			buf_printf(&after, "%.*s noexcept(true)%s\n", (int)(end - line), line, end);
 		else
 			buf_printf(&after, "%s\n", line);
 	}

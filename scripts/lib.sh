@@ -1,0 +1,80 @@
+# What the scripts share. Sourcing it sets `top` and `cache`.
+# shellcheck shell=bash
+
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# Downloads and other things that are slow to make, outside the repository.
+cache=${CUDAENV_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/cudaenv-dev}
+
+BUILD_PACKAGES=(build-essential autoconf automake pkg-config libcurl4-openssl-dev libarchive-dev
+	libssl-dev libyaml-dev libjansson-dev liblzma-dev libxxhash-dev)
+
+say() {
+	printf '==> %s\n' "$*" >&2
+}
+
+die() {
+	printf '%s: %s\n' "${0##*/}" "$*" >&2
+	exit 1
+}
+
+# Installs those of the Debian packages that are missing.
+need_packages() {
+	local package missing=() as_root=()
+	command -v apt-get >/dev/null || die "this needs the equivalents of these Debian packages: $*"
+	for package; do
+		[[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+			missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+	if ((EUID)); then
+		command -v sudo >/dev/null || die "ask an administrator to install: ${missing[*]}"
+		as_root=(sudo)
+	fi
+	say "Installing ${missing[*]}"
+	# One unreachable third-party source should not stop this.
+	"${as_root[@]}" apt-get update -qq || true
+	"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+		apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+need_build_packages() {
+	if ! { command -v cc && command -v make && command -v autoreconf && command -v automake &&
+		pkg-config --exists libcurl libarchive libcrypto yaml-0.1 jansson liblzma libxxhash; } \
+		>/dev/null 2>&1; then
+		need_packages "${BUILD_PACKAGES[@]}"
+	fi
+}
+
+conda_client() {
+	command -v micromamba || command -v mamba || command -v conda
+}
+
+# conda_env DIR SPEC...: an environment from conda-forge, made again only if the specs change.
+conda_env() {
+	local dir=$1 client
+	shift
+	[[ $(cat "$dir/.specs" 2>/dev/null) != "$*" ]] || return 0
+	client=$(conda_client) || die "this needs micromamba, mamba or conda on PATH"
+	say "Getting $* from conda-forge"
+	rm -rf "$dir"
+	"$client" create -q -y -p "$dir" --override-channels -c conda-forge "$@" >&2
+	echo "$*" >"$dir/.specs"
+}
+
+# build NAME [CONFIGURE_ARGUMENT...]: builds in build/NAME.
+build() {
+	local dir=$top/build/$1
+	shift
+	[[ -x $top/configure ]] || (cd "$top" && autoreconf --install >&2)
+	mkdir -p "$dir"
+	if [[ $(cat "$dir/.arguments" 2>/dev/null) != "$top $*" ]]; then
+		rm -rf "$dir" && mkdir "$dir"
+		(cd "$dir" && "$top/configure" --quiet "$@" >&2)
+		echo "$top $*" >"$dir/.arguments"
+	fi
+	make -s -C "$dir" -j "$(nproc)" V=0 >/dev/null
+}
+
+project_version() {
+	sed -n 's/^AC_INIT(\[cudaenv\], \[\(.*\)\])$/\1/p' "$top/configure.ac"
+}

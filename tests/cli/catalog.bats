@@ -1,0 +1,165 @@
+#!/usr/bin/env bats
+# Manifests, plans for every release, and learning new ones.
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
+
+load helpers
+
+plan() {
+	json "$1" install "${@:2}" --dry-run --offline --ignore-driver --host-compiler system
+}
+
+# An index of the tiny release under another label, where NVIDIA would serve it.
+publish_index() {
+	jq "${2:-.}" "$index" >"$work/mirror/cuda/redist/redistrib_$1.json"
+}
+
+@test "the shipped manifests are what the importer makes of upstream/, byte for byte" {
+	"$top/scripts/generate-manifests" "$prefix/bin/cudaenv" "$work/manifests" >/dev/null
+	for generated in nvidia conda index-pins.yaml; do
+		diff -r "$top/manifests/$generated" "$work/manifests/$generated"
+	done
+}
+
+@test "every indexed release plans exactly the index's archives, on both platforms" {
+	for upstream in "$top"/upstream/nvidia/cuda/*.json; do
+		release=${upstream##*_}
+		for platform in linux-x86_64 linux-sbsa; do
+			cudaenv install "${release%.json}" --platform "$platform" --dry-run --json --offline \
+				--ignore-driver --host-compiler system 2>/dev/null >plan.json
+			jq -e --slurpfile index "$upstream" --arg platform "$platform" '.archives
+				| all(. as $a | $index[0][.component][$platform]
+					| "cuda/redist/" + .relative_path == $a.path and .sha256 == $a.sha256
+						and (.size | tonumber) == $a.size)
+				and (["cuda_nvcc", "cuda_cudart", "libcublas"] - map(.component) == [])' plan.json
+		done
+	done
+}
+
+@test "every release before 11.4.2 plans its runfile" {
+	count=0
+	while IFS=$'\t' read -r release platform _ address sha256 _; do
+		[[ $release =~ ^(10\.2|11\.[0-3]\.|11\.4\.[01]) && $platform != *ppc* ]] || continue
+		same "$(plan '.archives[] | "\(.path) \(.sha256)"' "$release" --platform "$platform")" \
+			"${address#*/compute/} $sha256"
+		count=$((count + 1))
+	done <"$top/upstream/nvidia/runfiles.tsv"
+	same "$count" 25
+}
+
+@test "well-known pairs plan their add-ons" {
+	addons='[.archives[] | select(.product != "cuda") | .path | sub(".*/"; "")] | join(" ")'
+	same "$(plan "$addons" 11.3 --cudnn 8.2.1)" cudnn-11.3-linux-x64-v8.2.1.32.tgz
+	same "$(plan "$addons" 11.0 --cudnn 8.0)" cudnn-11.0-linux-x64-v8.0.5.39.tgz
+	same "$(plan "$addons" 10.2 --cudnn 7)" cudnn-10.2-linux-x64-v7.6.5.32.tgz
+	same "$(plan "$addons" 11.8 --cudnn 8.6 --with tensorrt=8.5)" \
+		'cudnn-linux-x86_64-8.6.0.163_cuda11-archive.tar.xz TensorRT-8.5.3.1.Linux.x86_64-gnu.cuda-11.8.cudnn8.6.tar.gz'
+	same "$(plan "$addons" 12.1 --cudnn 8.9)" cudnn-linux-x86_64-8.9.7.29_cuda12-archive.tar.xz
+	[[ $(plan "$addons" 13.0 --cudnn 9) == cudnn-linux-x86_64-9.*_cuda13-archive.tar.xz ]]
+	same "$(plan .addons.cudnn 11.8 --cudnn auto)" 9.10.2
+	same "$(plan '[.archives[] | select(.product != "cuda") | .source] | join(" ")' 12.6 \
+		--with nccl --with cutensor --with cusparselt --with tensorrt)" 'nvidia nvidia conda nvidia'
+}
+
+@test "an impossible pair is refused with the pairs that work" {
+	run cudaenv install 11.8 --cudnn 9.12 --dry-run
+	expect 4 'no build for CUDA 11.8, only for CUDA 12, 13' 'these versions of cuDNN work: 9.10, 9.9'
+	run cudaenv install 12.1 --cudnn 6 --dry-run
+	expect 3 'not known'
+}
+
+@test "import reads the shapes of the newest indexes" {
+	jq '.release_label = "13.5.0" | .cccl = (.cuda_cccl | .version = "13.3.5.0.6") | del(.cuda_cccl)
+		| del(.libnvptxcompiler.license, .libnvptxcompiler.license_path, .nvidia_driver)
+		| .cuda_nvcc["windows-arm64"] = .cuda_nvcc["windows-x86_64"]
+		| .cuda_compat_orin = {version: "1.0", "linux-sbsa": .cuda_gdb["linux-sbsa"]}' \
+		"$top/upstream/nvidia/cuda/redistrib_13.0.2.json" >new.json
+	cudaenv manifest import new.json
+	same "$(plan '.archives[0] | "\(.component) \(.version)"' 13.5)" 'cccl 13.3.5.0.6'
+	same "$(plan '[.archives[].component | select(test("compat"))] | length' 13.5 --profile full --platform sbsa)" 0
+}
+
+@test "a bad index is refused, and the known release stays" {
+	upstream=$top/upstream/nvidia/cuda/redistrib_12.1.1.json
+	entry='.cuda_nvcc["linux-x86_64"]'
+	while IFS='|' read -r change message; do
+		jq "$change" "$upstream" >redistrib_12.1.1.json
+		run cudaenv manifest import redistrib_12.1.1.json
+		expect 2 redistrib_12.1.1.json "$message"
+	done <<END
+$entry.relative_path = "../../../pool/x.tar.xz"|not a plain relative path
+$entry.sha256 = "abc"|64 hexadecimal digits
+$entry.size = "big"|not a number
+.release_product = "cudas"|did you mean 'cuda'
+[.]|not an index
+END
+	head -c 500 "$upstream" >redistrib_12.1.1.json
+	run cudaenv manifest import redistrib_12.1.1.json
+	expect 2 'not valid JSON'
+	cp "$upstream" index.json
+	run cudaenv manifest import index.json
+	expect 2 'which release'
+	[[ ! -e $root/manifests ]]
+}
+
+@test "update takes a mirror's index only with a pin or --trust-mirror" {
+	with_tiny_release
+	publish_index 13.7.0 'map_values(.["linux-x86_64"].relative_path |= "new/" + .)'
+	serve "$work/mirror"
+	export CUDAENV_MIRROR=$url
+	run cudaenv update
+	expect 0 'Nothing was added' '--trust-mirror: cuda 13.7.0'
+	run cudaenv install 13.7 --dry-run
+	expect 3 --trust-mirror
+	run cudaenv update --trust-mirror
+	expect 0 'Added cuda 13.7.0'
+	same "$(plan .release latest)" 13.7.0
+}
+
+@test "install fetches one pinned index on demand, with or without a listing" {
+	# A cudaenv from before 13.0.2, whose real index has a real pin.
+	cp -a "$prefix" "$work/older"
+	rm "$work"/older/share/cudaenv/manifests/nvidia/cuda/13.0.*
+	mkdir -p "$work/mirror/cuda/redist"
+	cp "$top"/upstream/nvidia/cuda/redistrib_13.0.[12].json "$work/mirror/cuda/redist"
+	serve "$work/mirror"
+	export CUDAENV_MIRROR=$url
+	run "$work/older/bin/cudaenv" install 13.0 --dry-run --ignore-driver
+	expect 0 'CUDA 13.0.2'
+	same "$(grep -c json "$requests")" 1
+	cmp "$root/manifests/nvidia/cuda/13.0.2.yaml" "$top/manifests/nvidia/cuda/13.0.2.yaml"
+
+	rm -r "$root/manifests"
+	serve "$work/mirror" always-no-listing
+	CUDAENV_MIRROR=$url run "$work/older/bin/cudaenv" install 13.0 --dry-run --ignore-driver
+	expect 0 'CUDA 13.0.2'
+}
+
+@test "an index that differs from its pin is refused, even with --trust-mirror" {
+	with_tiny_release
+	publish_index 13.2.1
+	run cudaenv install 13.2 --dry-run
+	expect 5 'wrong SHA-256'
+	run cudaenv update --trust-mirror
+	expect 5
+	[[ ! -e $root/manifests/nvidia/cuda/13.2.1.yaml ]]
+}
+
+@test "update never changes the hash of a known archive" {
+	with_tiny_release
+	publish_index 13.7.0 '.cuda_nvcc["linux-x86_64"].sha256 = .cuda_nvtx["linux-x86_64"].sha256'
+	run cudaenv update --trust-mirror
+	expect 5 'changes the hash' 'manifest import'
+}
+
+@test "a release that the tables do not know gives its own limits" {
+	# Real 11.8 under a future name: the tables would allow it any GCC, and sm_120.
+	cp "$cache/nvidia/redistrib_11.8.0.json" redistrib_14.0.0.json
+	cudaenv manifest import redistrib_14.0.0.json
+	cudaenv install 14.0 --profile minimal --ignore-driver
+	[[ $(json '.[0].host_compiler.path' list) == */g++-11 ]]
+	run cudaenv install 14.0
+	expect 0 'already installed'
+	with_fake_driver 14000 120
+	run cudaenv selftest 14.0 --runtime-only
+	expect 0 'only through PTX'
+}

@@ -1,0 +1,53 @@
+#!/usr/bin/env bats
+# The conda source: unmodified conda-forge files against the shipped hashes.
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
+
+load helpers
+
+@test "every release of the conda source installs and compiles" {
+	for manifest in "$top"/manifests/conda/cuda/*.yaml; do
+		release=$(basename "$manifest" .yaml)
+		cudaenv install "$release" --source conda --profile minimal --host-compiler system --ignore-driver
+		assert_compiles "$root/versions/$release/bin/nvcc" "${release%.*}"
+		same "$(cd "$root/versions/$release" && find . -xtype l -o -name '.*.sh' -o -path ./lib)" ''
+		[[ -d $root/versions/$release/licenses/cuda_nvcc ]]
+	done
+}
+
+@test "each component from conda has the version that NVIDIA's index gives it" {
+	for index in "$top"/upstream/nvidia/cuda/*.json; do
+		release=${index##*_}
+		release=${release%.json}
+		[[ -f $top/manifests/conda/cuda/$release.yaml ]] || continue
+		run jq -r --slurpfile index "$index" '.archives[]
+			| select($index[0][.component] and .version != $index[0][.component].version) | .path' \
+			<(cudaenv install "$release" --source conda --profile full --dry-run --json \
+				--ignore-driver --host-compiler system 2>/dev/null)
+		same "$status $output" '0 '
+		checked=$release
+	done
+	same "$checked" 13.0.2
+}
+
+@test "two projects use cuDNN 8 and 9 on one release, with one download of it" {
+	serve "$cache/conda"
+	export CUDAENV_CONDA_MIRROR=$url
+	cudaenv config source conda
+	without_selftest
+	mkdir old new
+	(cd old && cudaenv use 12.1 --profile minimal --cudnn 8.9 --with nccl=2.26.2 --install)
+	pin new 12.1
+	echo 'cudnn: 9.10' >new/cudaenv.yaml
+	(cd new && cudaenv install)
+	same "$(cut -d ' ' -f 2 "$requests" | sort | uniq -d)" ''
+
+	run in_shell bash "cd old && nvcc -DWITH_NCCL '$samples/addons.cpp' -lcudnn -lnccl && ./a.out
+		pkg-config --modversion nccl"
+	expect 0 'cudnn 8907' 'nccl 22602' 2.26.2
+	run in_shell bash "cd new && nvcc '$samples/addons.cpp' -lcudnn && ./a.out"
+	expect 0 'cudnn 91002'
+	cd old
+	run cudaenv selftest --full
+	expect 0 'compile  passed' 'cudnn ' 'cublas ' 'nvrtc '
+	refute 'not in this toolchain'
+}

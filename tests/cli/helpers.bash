@@ -1,0 +1,231 @@
+# What the command-line tests share. scripts/test sets the CUDAENV_TEST_* variables.
+# shellcheck shell=bash disable=SC2034,SC2154
+
+top=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
+prefix=${CUDAENV_TEST_PREFIX:?run the tests through scripts/test}
+cache=${CUDAENV_TEST_CACHE:?}
+samples=$top/tests/samples
+# shellcheck source=tests/fixtures/repack.sh
+. "$top/tests/fixtures/repack.sh"
+
+# isolate DIR: a throwaway home, local mirrors, and nothing of the machine's own CUDA.
+isolate() {
+	local name
+	for name in $(compgen -e); do
+		case $name in
+		CUDAENV_TEST_*) ;;
+		CUDA* | _CUDAENV* | *_PATH | NVCC_* | CONDA_* | XDG_* | *_proxy | *_PROXY | SSL_CERT_* | \
+			CURL_CA_BUNDLE | VIRTUAL_ENV | CC | CXX | NO_COLOR | TORCH_*) unset "$name" ;;
+		esac
+	done
+	work=$1
+	export PATH=$prefix/bin:/usr/bin:/bin:/usr/sbin SHELL=/bin/bash
+	export CUDAENV_MIRROR=$cache/nvidia CUDAENV_CONDA_MIRROR=$cache/conda
+	export CUDAENV_SITE_CONFIG=$work/site.yaml
+	# Every test gets a space and a quote in its paths, unless it asks for a plain home.
+	set_home "$work/it's home"
+	mkdir -p "$work/project"
+	cd "$work/project" || return
+}
+
+set_home() {
+	export HOME=$1
+	root=$HOME/.cudaenv
+	mkdir -p "$HOME"
+}
+
+setup() {
+	isolate "$BATS_TEST_TMPDIR"
+}
+
+teardown() {
+	stop_servers
+	cd / && rm -rf "${work:?}"/*
+}
+
+# The root gets real 11.8.0, 12.1.1 and 13.2.0. Its files are hard links: never write into them.
+with_toolkits() {
+	cp -al "$shared/template/it's home/.cudaenv" "$root"
+	rm -r "$root/locks"
+}
+
+with_indexes() {
+	cudaenv manifest import "$cache"/nvidia/redistrib_*.json >/dev/null
+}
+
+# For tests that are about something else, and switch often.
+without_selftest() {
+	cudaenv config selftest never
+}
+
+need_no_driver() {
+	! ldconfig -p | grep -q 'libcuda\.so\.1' || skip "this machine has a driver"
+}
+
+need_root() {
+	if ((EUID)) || ! unshare --mount true; then skip "this needs root and mount namespaces"; fi
+}
+
+with_real_driver() {
+	export LD_LIBRARY_PATH=$cache/driver
+}
+
+# with_fake_driver CUDA [GPU...], as in: with_fake_driver 12020 70 90
+with_fake_driver() {
+	need_no_driver
+	rm -rf "$work/driver" && mkdir "$work/driver"
+	cp "$shared/fake_driver.so" "$work/driver/libcuda.so.1"
+	export LD_LIBRARY_PATH=$work/driver FAKE_CUDA=$1 FAKE_GPUS=${*:2} FAKE_LOG=$work/gpu.log
+	: >"$FAKE_LOG"
+}
+
+launches() {
+	grep -c launch "$FAKE_LOG" || true
+}
+
+# faulty SETTING... COMMAND...: see tests/support/faults.c.
+faulty() {
+	env LD_PRELOAD="$shared/faults.so" "$@"
+}
+
+# serve DIR [FAULT [CERT KEY]]: sets `url`, and logs to the file `requests`.
+serve() {
+	local port_file
+	port_file=$(mktemp -u "$work/port.XXXXXX")
+	requests=$port_file.log
+	: >"$requests"
+	python3 "$top/tests/support/server.py" "$1" "$port_file" "$requests" "${@:2}" \
+		</dev/null >/dev/null 2>&1 3>&- 4>&- &
+	servers+=($!)
+	wait_for test -f "$port_file"
+	url=http${3:+s}://localhost:$(<"$port_file")
+}
+
+stop_servers() {
+	((${#servers[@]} == 0)) || kill "${servers[@]}" 2>/dev/null || true
+	servers=()
+}
+
+wait_for() {
+	local tries
+	for ((tries = 0; tries < 1500; tries++)); do
+		"$@" && return
+		sleep 0.02
+	done
+	echo "gave up waiting for: $*" >&2
+	return 1
+}
+
+# A made-up CUDA 12.1.1 in $work/mirror, for fault cases. `archive` is its largest file.
+with_tiny_release() {
+	local parts=$work/parts
+	mkdir -p "$parts"/{nvcc/bin,cudart/{lib,include},nvtx/include}
+	printf '#!/bin/sh\necho tiny nvcc\n' >"$parts/nvcc/bin/nvcc"
+	chmod +x "$parts/nvcc/bin/nvcc"
+	head -c 3000000 /dev/urandom >"$parts/nvcc/bin/ballast"
+	echo shared >"$parts/cudart/lib/libcudart.so.12"
+	echo static >"$parts/cudart/lib/libbig_static.a"
+	ln -s libcudart.so.12 "$parts/cudart/lib/libcudart.so"
+	touch "$parts"/cudart/include/header{1..40}.h "$parts/nvtx/include/nvtx.h"
+	index=$work/redistrib_12.1.1.json
+	for part in nvcc cudart nvtx; do
+		pack "$work/mirror" "$index" cuda "cuda_$part" 12.1.105 '' "$parts/$part" -0
+	done
+	archive=$(echo "$work"/mirror/cuda/redist/cuda_nvcc/*/*)
+	cudaenv manifest import "$index" >/dev/null
+	export CUDAENV_MIRROR=$work/mirror
+}
+
+# fake_python DIR [TORCH_VERSION CUDA]: an environment with the files that cudaenv reads.
+fake_python() {
+	packages=$1/lib/python3.11/site-packages
+	mkdir -p "$packages"
+	(($# > 1)) || return 0
+	mkdir -p "$packages/torch"
+	printf "__version__ = '%s'\ndebug = False\ncuda: Optional[str] = %s\n" "$2" "$3" \
+		>"$packages/torch/version.py"
+	[[ $3 == None ]] || mkdir -p "$packages/nvidia/cuda_runtime/lib"
+}
+
+# in_shell bash|zsh|fish SCRIPT: runs the script with the hook loaded.
+in_shell() {
+	case $1 in
+	bash) bash --norc -euc "eval \"\$(cudaenv init bash)\""$'\n'"$2" ;;
+	zsh) zsh -feuc "eval \"\$(cudaenv init zsh)\""$'\n'"$2" ;;
+	fish) fish --no-config -c "cudaenv init fish | source"$'\n'"$2" ;;
+	esac
+}
+
+pin() {
+	mkdir -p "$1"
+	echo "$2" >"$1/.cuda-version"
+}
+
+complain() {
+	printf '%s\n--- status %s, output:\n%s\n' "$1" "${status-}" "${output-}" >&2
+	return 1
+}
+
+# expect STATUS [TEXT...]: checks the last `run`.
+expect() {
+	local text
+	((status == $1)) || complain "expected status $1" || return
+	for text in "${@:2}"; do
+		[[ $output == *"$text"* ]] || complain "expected the text: $text" || return
+	done
+}
+
+refute() {
+	[[ $output != *"$1"* ]] || complain "did not expect the text: $1"
+}
+
+same() {
+	[[ $1 == "$2" ]] || complain "got '$1', expected '$2'"
+}
+
+# json FILTER ARGUMENT...: runs cudaenv with --json, whatever its status, and filters the result.
+json() {
+	{ cudaenv "${@:2}" --json 2>/dev/null || true; } | jq -r "$1"
+}
+
+# Nothing half made is left in the root.
+assert_tidy() {
+	same "$(find "$root/versions" "$root/store" -mindepth 1 -maxdepth 1 -name '.*' 2>/dev/null)" ''
+}
+
+# Builds and runs the sample with this nvcc, and checks which release did it.
+assert_compiles() {
+	"$1" -Wno-deprecated-gpu-targets -o "$work/hello" "$samples/hello.cu"
+	same "$("$work/hello")" "built by $2"
+}
+
+need_bundle() {
+	[[ ${CUDAENV_TEST_BUNDLE-} ]] || skip "the tarball is tested in the build without sanitizers"
+}
+
+# A scratch copy of the Debian 13 root in $guest, with the tarball unpacked in its /opt/cudaenv.
+with_debian13() {
+	need_root
+	need_bundle
+	guest=$work/debian13
+	cp -a "$cache/debian13" "$guest"
+	mkdir -p "$guest"/{opt/cudaenv,cache,samples}
+	tar -C "$guest/opt/cudaenv" --strip-components 1 -xzf "$CUDAENV_TEST_BUNDLE"
+	install -d -o 1000 "$guest/home/ann"
+	install -d -o 1001 "$guest/home/bob"
+}
+
+# in_debian13 UID SCRIPT: runs bash there with no network. The fixtures are in /cache.
+in_debian13() {
+	local homes=([0]=/root [1000]=/home/ann [1001]=/home/bob)
+	# shellcheck disable=SC2016
+	unshare --mount --net sh -ec '
+		mount --bind -o ro "$1" "$0/cache"
+		mount --bind -o ro "$2" "$0/samples"
+		mount -t proc proc "$0/proc"
+		shift 2
+		exec "$@"' "$guest" "$cache" "$samples" \
+		chroot --userspec="$1:$1" "$guest" env -i -C "${homes[$1]}" HOME="${homes[$1]}" \
+		PATH=/opt/cudaenv/bin:/usr/bin:/usr/sbin CUDAENV_MIRROR=/cache/nvidia \
+		CUDAENV_CONDA_MIRROR=/cache/conda bash -euc "$2"
+}

@@ -1,0 +1,179 @@
+#!/usr/bin/env bats
+# Bad networks and bad mirrors.
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
+
+load helpers
+
+setup() {
+	isolate "$BATS_TEST_TMPDIR"
+	with_tiny_release
+}
+
+install_from() {
+	CUDAENV_MIRROR=$* run cudaenv install 12.1 --profile minimal
+}
+
+assert_installed() {
+	expect 0 Installed "$@"
+	cmp "$work/parts/nvcc/bin/ballast" "$root/versions/12.1.1/bin/ballast"
+	same "$(find "$root/cache" -name '*.part*' 2>/dev/null)" ''
+}
+
+# As if an earlier run had stopped after these bytes.
+leave_partial() {
+	mkdir -p "$root/cache/downloads"
+	cat >"$root/cache/downloads/$(sha256sum <"$archive" | cut -d ' ' -f 1).part"
+}
+
+@test "a connection that keeps being cut is resumed" {
+	cudaenv config retries 1
+	serve "$work/mirror" always-cut
+	install_from "$url"
+	assert_installed
+	same "$(grep -c 'cuda_nvcc.* bytes=' "$requests")" 2
+}
+
+@test "a cut that looks like the end of the file is resumed too" {
+	serve "$work/mirror" cut-unsized
+	install_from "$url"
+	assert_installed
+}
+
+@test "a stall is given up on and resumed" {
+	cudaenv config stall-seconds 1
+	serve "$work/mirror" stall
+	install_from "$url"
+	assert_installed 'trying again'
+}
+
+@test "503 is retried, and 429 after its Retry-After" {
+	serve "$work/mirror" 503
+	install_from "$url"
+	assert_installed 'answered 503'
+	rm -r "$root/versions" "$root/store"
+	serve "$work/mirror" 429
+	install_from "$url"
+	assert_installed 'trying again in 2 s'
+	awk '/cuda_nvcc/ { if (before) exit !($4 - before >= 2); before = $4 }' "$requests"
+}
+
+@test "a later run resumes, whether the range is honoured, ignored or refused" {
+	for fault in '' always-no-range always-416; do
+		rm -rf "$root/versions" "$root/store"
+		head -c 1000000 "$archive" | leave_partial
+		serve "$work/mirror" "$fault"
+		install_from "$url"
+		assert_installed
+		grep -q 'bytes=1000000-' "$requests"
+	done
+}
+
+@test "a damaged partial download is started again" {
+	head -c 1000000 /dev/zero | leave_partial
+	serve "$work/mirror"
+	install_from "$url"
+	assert_installed 'starting it again'
+}
+
+@test "a wrong hash shows both hashes, publishes nothing and is not reused" {
+	expected=$(sha256sum <"$archive" | cut -d ' ' -f 1)
+	cp "$archive" "$work/good"
+	printf x | dd of="$archive" bs=1 seek=2000000 conv=notrunc status=none
+	serve "$work/mirror"
+	install_from "$url"
+	expect 5 "expected $expected" "received $(sha256sum <"$archive" | cut -d ' ' -f 1)"
+	[[ ! -e $root/versions/12.1.1 && ! -e $root/store/$expected && ! -e $root/cache/downloads/$expected.part ]]
+	assert_tidy
+	echo '<html>Sign in to the guest network</html>' >"$archive"
+	install_from "$url"
+	expect 5 'wrong SHA-256'
+	cp "$work/good" "$archive"
+	install_from "$url"
+	assert_installed
+}
+
+@test "a server that never stops sending is cut off" {
+	serve "$work/mirror" always-endless
+	install_from "$url"
+	expect 5 'larger than the manifest says'
+}
+
+@test "mirrors are tried in order, past a dead, an empty and a corrupt one" {
+	serve "$work/project"
+	empty=$url
+	serve "$work/mirror" always-corrupt
+	corrupt=$url
+	serve "$work/mirror" always-cut
+	install_from http://localhost:9 "$work/nowhere" "$empty" "$corrupt" "$url" "$work/mirror"
+	assert_installed 'trying the next mirror'
+}
+
+@test "giving up is exit 7, after the configured retries; 403 gets none" {
+	cudaenv config retries 1
+	serve "$work/mirror" always-503
+	install_from "$url"
+	expect 7 'answered 503'
+	(($(grep -c cuda_nvcc "$requests") <= 2))
+	serve "$work/mirror" always-403
+	install_from "$url"
+	expect 7 credentials
+	refute 'trying again'
+}
+
+@test "a redirect to a local file is not followed" {
+	serve "$work/mirror" always-redirect
+	install_from "$url"
+	expect 7
+}
+
+@test "credentials are used and never printed" {
+	cudaenv config retries 0
+	serve "$work/mirror" always-login
+	install_from "${url/\/\////alice:wr0ng@}"
+	expect 7 '://***@localhost'
+	refute wr0ng
+	http_proxy='http://bob:pr0xy@[' install_from "$url"
+	expect 7
+	refute pr0xy
+	CUDAENV_MIRROR=${url/\/\////alice:s3cret@} run cudaenv config
+	refute s3cret
+	install_from "${url/\/\////alice:s3cret@}"
+	assert_installed
+	run grep -r s3cret "$root"
+	expect 1
+}
+
+@test "a company's CA and proxy are honoured, and an unknown CA gets a hint" {
+	openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out ca.pem -subj /CN=localhost \
+		-addext subjectAltName=DNS:localhost 2>/dev/null
+	serve "$work/project"
+	export https_proxy=$url
+	proxy_log=$requests
+	serve "$work/mirror" '' ca.pem key.pem
+	install_from "$url"
+	expect 7 SSL_CERT_FILE
+
+	SSL_CERT_FILE=$PWD/ca.pem install_from "$url"
+	assert_installed
+	grep -q '^CONNECT localhost' "$proxy_log"
+	rm -r "$root/versions" "$root/store"
+	: >"$proxy_log"
+	no_proxy=localhost CURL_CA_BUNDLE=$PWD/ca.pem install_from "$url"
+	assert_installed
+	[[ ! -s $proxy_log ]]
+}
+
+@test "Ctrl-C stops cleanly, and the next run resumes" {
+	serve "$work/mirror" stall
+	export CUDAENV_MIRROR=$url
+	env --default-signal=INT cudaenv install 12.1 --profile minimal 3>&- &
+	has_partial() { [[ $(find "$root/cache" -name '*.part' -size +900k 2>/dev/null) ]]; }
+	wait_for has_partial
+	kill -INT $!
+	status=0 && wait $! || status=$?
+	same "$status" 130
+	assert_tidy
+	install_from "$url"
+	assert_installed
+	grep -q 'cuda_nvcc.* bytes=' "$requests"
+}

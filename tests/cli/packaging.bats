@@ -1,0 +1,106 @@
+#!/usr/bin/env bats
+# The ways to get cudaenv, each outside the checkout and through to a compiled program.
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
+
+load helpers
+
+setup() {
+	isolate "$BATS_TEST_TMPDIR"
+	need_bundle
+	set_home "$work/home"
+}
+
+WORKS='cudaenv use 13.0 --source conda --profile minimal --install
+	cudaenv exec -- nvcc "${samples:-/samples}/hello.cu" && ./a.out'
+
+assert_works_from() {
+	PATH=$1:/usr/bin:/bin samples=$samples run bash -ec "$WORKS"
+	expect 0 'compile  passed' 'built by 13.0'
+}
+
+# The tracked files as they are now, committed or not, in a repository of their own.
+clone_checkout() {
+	git -C "$top" rev-parse 2>/dev/null || skip "this is not a git checkout"
+	mkdir "$work/origin"
+	git -C "$top" ls-files -z --cached --others --exclude-standard |
+		tar -C "$top" --null -T - --ignore-failed-read -cf - | tar -C "$work/origin" -xf -
+	git -C "$work/origin" init -q
+	git -C "$work/origin" add -A
+	git -C "$work/origin" -c user.name=test -c user.email=test@example.invalid commit -qm test
+	git clone -q "file://$work/origin" "$work/clone"
+}
+
+@test "the tarball works for an ordinary user in a root without its libraries" {
+	with_debian13
+	same "$(find "$guest/usr" -name 'libcurl*.so*' -o -name 'libarchive.so*' -o -name 'libyaml*.so*')" ''
+	run in_debian13 1000 "$WORKS"
+	expect 0 'compile  passed' 'built by 13.0'
+	same "$(find "$guest/opt/cudaenv"/{bin,lib,libexec} -type f -exec objdump -T {} + |
+		grep -oE 'GLIBC_[0-9.]+' | cat - <(echo GLIBC_2.28) | sort -V | tail -n 1)" GLIBC_2.28
+	for package in libcurl libarchive openssl yaml jansson liblzma xxhash; do
+		(($(find "$guest/opt/cudaenv/share/licenses/$package" -type f | wc -l) > 1))
+	done
+}
+
+@test "the tarball finds the host's CA bundle" {
+	need_root
+	tar --strip-components 1 -xzf "$CUDAENV_TEST_BUNDLE"
+	with_tiny_release
+	mkdir certs
+	openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out certs/ca-certificates.crt -subj /CN=localhost \
+		-addext subjectAltName=DNS:localhost 2>/dev/null
+	serve "$work/mirror" '' certs/ca-certificates.crt key.pem
+	export CUDAENV_MIRROR=$url
+	run bin/cudaenv install 12.1
+	expect 7 SSL_CERT_FILE
+	unshare --mount sh -ec 'mount --bind certs /etc/ssl/certs; bin/cudaenv install 12.1'
+}
+
+@test "the .deb installs with dpkg, works, and goes without a trace" {
+	need_root
+	deb=$("$top/scripts/deb")
+	mkdir -p "$work"/{usr,var}/{upper,work}
+	samples=$samples run unshare --mount bash -ec '
+		for dir in usr var; do
+			mount -t overlay overlay -o "lowerdir=/$dir,upperdir=$0/$dir/upper,workdir=$0/$dir/work" "/$dir"
+		done
+		PATH=/usr/bin:/usr/sbin
+		dpkg --no-triggers --install "$1"
+		'"$WORKS"'
+		dpkg --no-triggers --purge cudaenv
+		[[ ! -e /usr/bin/cudaenv && ! -e /usr/share/cudaenv ]]' "$work" "$deb"
+	expect 0 'compile  passed' 'built by 13.0'
+}
+
+@test "make distcheck passes, and its archive installs under DESTDIR, works and uninstalls" {
+	clone_checkout
+	(cd "$work/clone" && autoreconf --install && ./configure && make -j "$(nproc)" distcheck CFLAGS=-O0) >log 2>&1 ||
+		complain "$(tail -n 30 log)"
+	tar --strip-components 1 -xzf "$work"/clone/cudaenv-*.tar.gz
+	rm -rf "$work/clone"
+	(./configure --prefix=/opt/x CFLAGS=-O0 && make -j "$(nproc)" install DESTDIR="$work/stage") >log
+	mkdir project && cd project
+	assert_works_from "$work/stage/opt/x/bin"
+	make -C .. uninstall DESTDIR="$work/stage"
+	same "$(find "$work/stage" -type f)" ''
+}
+
+@test "quickstart works from a clone: through a mirror, through conda, and by falling back to it" {
+	clone_checkout
+	# Everything is in the cache already, so the conda client only has to exist.
+	mkdir bin && ln -s /bin/false bin/micromamba
+	export PATH=$PWD/bin:/usr/bin:/bin CUDAENV_DEV_CACHE=$cache
+	unset CUDAENV_CONDA_MIRROR
+	run "$work/clone/scripts/quickstart" --via-conda 13.0
+	expect 0 'compile  passed' 'Using CUDA 13.0.2'
+	assert_works_from "$HOME/.local/bin"
+	rm .cuda-version
+
+	"$HOME/.local/bin/cudaenv" config retries 0
+	CUDAENV_MIRROR=http://localhost:9 run "$work/clone/scripts/quickstart" 12.1
+	expect 0 'will come from conda-forge' 'Using CUDA 12.1.1'
+
+	"$HOME/.local/bin/cudaenv" manifest import "$cache/nvidia/redistrib_11.8.0.json"
+	run "$work/clone/scripts/quickstart" 11.8
+	expect 0 'nvidia source' 'compile  passed' 'Using CUDA 11.8.0'
+}

@@ -1,0 +1,3 @@
+cudnn: 8.9
+profile: default
+architectures: [80, 90]

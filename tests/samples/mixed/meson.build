@@ -1,0 +1,2 @@
+project('mixed', 'cpp', 'cuda')
+executable('mixed', 'main.cpp', 'kernels.cu', dependencies: dependency('cuda', modules: ['cudart']))

@@ -1,0 +1,126 @@
+#include "unit.h"
+
+#include "base/document_edit.h"
+#include "base/encoding.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "fetch/mirrors.h"
+
+static const char *const normal_paths[][2] = {
+	{ "/a//b/./c/", "/a/b/c" }, { "/../a", "/a" },	      { "a/b/../c", "a/c" }, { "./", "" },
+	{ "a/../..", NULL },	    { "..a/b..", "..a/b.." },
+};
+
+START_TEST(paths_are_normalized)
+{
+	SCOPED_STR path = path_normalize(normal_paths[_i][0]);
+
+	ck_assert_pstr_eq(path, normal_paths[_i][1]);
+}
+END_TEST
+
+static const char *const ways[][3] = {
+	{ "/usr/bin", "/usr/share/cudaenv", "../share/cudaenv" },
+	{ "", "a/b", "a/b" },
+	{ "a/b", "", "../.." },
+	{ "a", "a", "." },
+	{ "ab", "a/b", "../a/b" },
+};
+
+START_TEST(relative_paths_lead_there)
+{
+	SCOPED_STR way = path_relative(ways[_i][0], ways[_i][1]);
+
+	ck_assert_str_eq(way, ways[_i][2]);
+}
+END_TEST
+
+#define BYTES(text) text, sizeof(text) - 1
+
+static const struct {
+	const char *bytes;
+	size_t length;
+	const char *text;
+} encodings[] = {
+	{ BYTES("\xef\xbb\xbf"
+		"a\r\nb\r"),
+	  "a\nb\n" },
+	{ BYTES("\xff\xfe"
+		"a\0\x3d\xd8\x00\xde"),
+	  "a\xf0\x9f\x98\x80" },
+	{ BYTES("\0a\0\xe9"), "a\xc3\xa9" },
+	{ BYTES("caf\xe9"), "caf\xc3\xa9" },
+	{ BYTES("\xc0\x80"), "\xc3\x80\xc2\x80" },
+	{ BYTES("ab\0"), NULL },
+};
+
+START_TEST(text_is_decoded)
+{
+	SCOPED(buf) text = { 0 };
+
+	buf_add(&text, encodings[_i].bytes, encodings[_i].length);
+	ck_assert_pstr_eq(encoding_normalize(&text) ? buf_text(&text) : NULL, encodings[_i].text);
+}
+END_TEST
+
+/* before, key, value, after (NULL: refused) */
+static const char *const edits[][4] = {
+	{ "", "a", "9.10", "a: \"9.10\"\n" },
+	{ "# top\na: 1 # why\nb: 2", "a", "x\"y", "# top\na: \"x\\\"y\" # why\nb: 2\n" },
+	{ "a:\n  - 1\n  - 2\n\n# next\nb: 2\n", "a", "3", "a: \"3\"\n\n# next\nb: 2\n" },
+	{ "m:\n  x: 1\n  y: 2\n", "m.x", NULL, "m:\n  y: 2\n" },
+	{ "a:\nb: 2\n", "a", "1", "a: \"1\"\nb: 2\n" },
+	{ "{a: 1, b: 2}\n", "a", "3", NULL },
+};
+
+START_TEST(edits_keep_the_rest)
+{
+	SCOPED(buf) text = { 0 };
+	struct error err;
+
+	buf_puts(&text, edits[_i][0]);
+	ck_assert_int_eq(document_set(&text, "file", edits[_i][1], edits[_i][2], &err),
+			 edits[_i][3] ? 0 : -1);
+	ck_assert_str_eq(buf_text(&text), edits[_i][edits[_i][3] ? 3 : 0]);
+}
+END_TEST
+
+static const char *const addresses[][2] = {
+	{ "https://u:p@h/x https://h/y", "https://***@h/x https://h/y" },
+	{ "http://token@h", "http://***@h" },
+	{ "http://u:p@ss/w@h/x", "http://***@h/x" },
+	{ "syntax in 'u:p@h:1'", "syntax in '***@h:1'" },
+	{ "/home/a@b/mirror", "/home/a@b/mirror" },
+};
+
+START_TEST(credentials_are_blanked)
+{
+	SCOPED_STR shown = without_credentials(addresses[_i][0]);
+
+	ck_assert_str_eq(shown, addresses[_i][1]);
+}
+END_TEST
+
+START_TEST(a_child_is_ended_at_its_time_limit)
+{
+	const char *const argv[] = { "/bin/sh", "-c", "echo started; sleep 1000 & wait", NULL };
+	SCOPED(outcome) outcome = { 0 };
+	struct error err;
+
+	ck_assert_int_eq(
+		process_run(&(struct process){ .argv = argv, .seconds = 2 }, &outcome, &err), 0);
+	ck_assert(outcome.timed_out && outcome.code);
+	ck_assert_str_eq(buf_text(&outcome.output), "started\n");
+}
+END_TEST
+
+void add_base_tests(TCase *tests)
+{
+	ADD_TABLE(tests, paths_are_normalized, normal_paths);
+	ADD_TABLE(tests, relative_paths_lead_there, ways);
+	ADD_TABLE(tests, text_is_decoded, encodings);
+	ADD_TABLE(tests, edits_keep_the_rest, edits);
+	ADD_TABLE(tests, credentials_are_blanked, addresses);
+	tcase_add_test(tests, a_child_is_ended_at_its_time_limit);
+}
