@@ -99,8 +99,9 @@ static ssize_t collect_jobs(struct pipeline *pipeline, struct fetch_status *stat
 			return 0;
 		if (state == WORK_REJECTED && transfer_restart(job, err) < 0)
 			return -1;
-		if (state == WORK_DONE && job->fd >= 0)
+		if (state == WORK_DONE)
 			transfer_stop(job);
+		transfer_wake(job);
 		unfinished += state != WORK_DONE;
 	}
 	return unfinished;
@@ -108,7 +109,8 @@ static ssize_t collect_jobs(struct pipeline *pipeline, struct fetch_status *stat
 
 /*
  * No more large transfers run than there are workers, so on a slow link each archive is unpacked as
- * it arrives. On a fast one the transfers run ahead.
+ * it arrives. On a faster one the transfers run ahead. One that has begun is never held back,
+ * because a worker may be waiting for it.
  */
 static int start_transfers(struct pipeline *pipeline, struct error *err)
 {
@@ -131,7 +133,8 @@ static int start_transfers(struct pipeline *pipeline, struct error *err)
 		struct job *job = &pipeline->jobs[i];
 
 		if (job->http.handle || job->complete || job->not_before > now ||
-		    (is_small(job) ? small && busy > limit : busy - small >= limit))
+		    (!job->received &&
+		     (is_small(job) ? small && busy > limit : busy - small >= limit)))
 			continue;
 		while (!job->http.handle && !job->complete && job->not_before <= system_clock())
 			if (transfer_start(job, err) < 0)
@@ -250,7 +253,12 @@ int fetch_all(const struct fetch *fetch, struct error *err)
 	curl_multi_setopt(pipeline.multi, CURLMOPT_PIPELINING, (long)CURLPIPE_NOTHING);
 	pipeline.jobs = xcalloc(fetch->count, sizeof(*pipeline.jobs));
 	for (size_t i = 0; i < fetch->count; i++) {
-		pipeline.jobs[i] = (struct job){ &pipeline, &fetch->downloads[i], .fd = -1,
+		pipeline.jobs[i] = (struct job){ &pipeline,
+						 &fetch->downloads[i],
+						 .fd = -1,
+						 .ring_from = NEVER,
+						 .local_fd = -1,
+						 .local_from = NEVER,
 						 .size = fetch->downloads[i].artifact->size };
 		pipeline.total_size += pipeline.jobs[i].size;
 	}
@@ -259,7 +267,7 @@ int fetch_all(const struct fetch *fetch, struct error *err)
 
 	for (size_t i = 0; i < fetch->count; i++) {
 		struct job *job = &pipeline.jobs[i];
-		const bool opened = job->fd >= 0 && !job->local;
+		const bool opened = job->fd >= 0;
 
 		transfer_stop(job);
 		if (job->work == WORK_REJECTED || (opened && !job->received))

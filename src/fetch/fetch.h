@@ -3,6 +3,7 @@
  * file that a later run can resume. Worker threads follow behind in those files and hand the bytes
  * to a consumer, hashing them on the way. So a slow consumer never holds the network up, memory
  * does not grow with an archive, and the bytes that were hashed are the ones that were consumed.
+ * On a link so fast that fetching again costs less than keeping, a small ring replaces the file.
  */
 #ifndef CUDAENV_FETCH_FETCH_H
 #define CUDAENV_FETCH_FETCH_H

@@ -7,6 +7,10 @@
 
 #include <pthread.h>
 
+#define NEVER UINT64_MAX
+
+enum { RING_SIZE = 4 << 20 };
+
 enum work {
 	WORK_UNSTARTED, /* there is no file to read yet */
 	WORK_READY,
@@ -21,21 +25,29 @@ struct job {
 
 	/* Guarded by the pipeline's mutex. */
 	enum work work;
-	uint64_t received; /* the bytes in `fd` that may be read */
-	uint64_t consumed;
+	uint64_t received; /* the bytes that may be read */
+	uint64_t consumed; /* those that the worker has finished with */
 	uint64_t size; /* the manifest's, else the server's, else 0 */
 	bool complete; /* nothing more will be received */
 	bool oversized;
 	struct error rejection;
 
-	/* Changed only while no worker has the job. */
+	/*
+	 * Where the bytes are. Each place takes over from the one before it, at an offset that is
+	 * NEVER until then: the partial file, a ring in memory, a local mirror's own file.
+	 */
 	int fd;
-	bool local; /* `fd` is a mirror's own file, not the partial one */
+	char *ring;
+	uint64_t ring_from;
+	int local_fd;
+	uint64_t local_from;
+	bool paused; /* the ring is full */
 
 	/* The scheduling thread's alone. */
 	struct http http;
 	struct buf pending; /* received and not yet written */
 	uint64_t attempt_start; /* `received` when the current request began */
+	double attempt_time;
 	uint64_t discard; /* what a server that ignored the range has yet to send again */
 	bool answered;
 	bool no_range;
@@ -65,6 +77,10 @@ struct pipeline {
 
 /* Starts the next request, or opens a local mirror's file. Fails when no mirror is left. */
 int transfer_start(struct job *job, struct error *err);
+/* Whether a paused transfer's ring has room again. The mutex is held. */
+bool transfer_can_wake(const struct job *job);
+/* Lets such a transfer go on. */
+void transfer_wake(struct job *job);
 /* Writes what has arrived, so that the worker can read it. */
 int transfer_flush(struct job *job, struct error *err);
 /* Handles the end of a request: the job is complete, or set up for a retry, or has failed. */

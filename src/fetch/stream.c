@@ -18,40 +18,66 @@ struct fetch_stream {
 	bool wrong;
 };
 
-/* Waits for more bytes, and returns how many there are to read. */
-static ssize_t await_bytes(const struct fetch_stream *stream, struct error *err)
+/* The next bytes to read: in the ring, or else in a file. */
+struct span {
+	size_t length;
+	const char *memory;
+	int fd;
+};
+
+static uint64_t least(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
+}
+
+static struct span find_span(const struct job *job, uint64_t offset)
+{
+	const uint64_t length = least(job->received - offset, READ_BLOCK);
+
+	if (offset >= job->local_from)
+		return (struct span){ length, NULL, job->local_fd };
+
+	const uint64_t before_local = least(length, job->local_from - offset);
+	if (offset >= job->ring_from)
+		return (struct span){ least(before_local, RING_SIZE - offset % RING_SIZE),
+				      job->ring + offset % RING_SIZE, -1 };
+	return (struct span){ least(before_local, job->ring_from - offset), NULL, job->fd };
+}
+
+static int await_span(const struct fetch_stream *stream, struct span *span, struct error *err)
 {
 	struct job *job = stream->job;
 	struct pipeline *pipeline = job->pipeline;
 
 	pthread_mutex_lock(&pipeline->mutex);
 	job->consumed = stream->offset;
+	if (transfer_can_wake(job))
+		curl_multi_wakeup(pipeline->multi);
 	while (!pipeline->stopping && !job->complete && job->received == stream->offset)
 		pthread_cond_wait(&pipeline->changed, &pipeline->mutex);
 
 	const bool stopping = pipeline->stopping;
-	const uint64_t waiting = job->received - stream->offset;
+	*span = find_span(job, stream->offset);
 	pthread_mutex_unlock(&pipeline->mutex);
-	if (stopping)
-		return fail(err, STATUS_FAILURE, "stopped");
-	return waiting < READ_BLOCK ? (ssize_t)waiting : READ_BLOCK;
+	return stopping ? fail(err, STATUS_FAILURE, "stopped") : 0;
 }
 
 static ssize_t next_block(void *source, const void **data, struct error *err)
 {
 	struct fetch_stream *stream = source;
-	const ssize_t waiting = await_bytes(stream, err);
+	struct span span;
 
-	if (waiting <= 0)
-		return waiting;
+	if (await_span(stream, &span, err) < 0)
+		return -1;
 
-	const ssize_t got =
-		pread(stream->job->fd, stream->block, (size_t)waiting, (off_t)stream->offset);
+	const ssize_t got = span.memory || !span.length ? (ssize_t)span.length
+							: pread(span.fd, stream->block, span.length,
+								(off_t)stream->offset);
 	if (got < 0)
 		return fail_errno(err, "cannot read %s", stream->job->download->artifact->path);
-	sha256_add(&stream->hash, stream->block, (size_t)got);
+	*data = span.memory ? span.memory : stream->block;
+	sha256_add(&stream->hash, *data, (size_t)got);
 	stream->offset += (uint64_t)got;
-	*data = stream->block;
 	return got;
 }
 

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,6 +20,11 @@ enum {
 	LONGEST_BACKOFF = 30,
 	LONGEST_RETRY_AFTER = 300
 };
+
+/* A transfer whose first SPEED_SAMPLE bytes come at FAST_LINK bytes a second is not kept on disk.
+ */
+#define SPEED_SAMPLE (4 * MIB)
+#define FAST_LINK 100e6
 
 /* The limit for an archive whose size upstream does not state. */
 #define LARGEST_UNSIZED ((uint64_t)16 << 30)
@@ -52,18 +58,76 @@ static void announce(struct job *job, uint64_t received, bool complete)
 	pthread_mutex_unlock(&job->pipeline->mutex);
 }
 
+static void write_to_ring(struct job *job, size_t length)
+{
+	const size_t at = job->received % RING_SIZE;
+	const size_t first = length < RING_SIZE - at ? length : RING_SIZE - at;
+
+	memcpy(job->ring + at, job->pending.data, first);
+	memcpy(job->ring, job->pending.data + first, length - first);
+}
+
+static void consider_ring(struct job *job)
+{
+	const uint64_t fetched = job->received - job->attempt_start;
+
+	if (job->ring || fetched < SPEED_SAMPLE ||
+	    (double)fetched < FAST_LINK * (system_clock() - job->attempt_time))
+		return;
+	pthread_mutex_lock(&job->pipeline->mutex);
+	job->ring = xrealloc(NULL, RING_SIZE);
+	job->ring_from = job->received;
+	pthread_mutex_unlock(&job->pipeline->mutex);
+}
+
+/* The mutex is held. */
+static uint64_t ring_backlog(const struct job *job)
+{
+	return job->received - (job->consumed > job->ring_from ? job->consumed : job->ring_from);
+}
+
+static bool must_pause(struct job *job, size_t length)
+{
+	if (!job->ring)
+		return false;
+	pthread_mutex_lock(&job->pipeline->mutex);
+	const bool full = job->paused =
+		ring_backlog(job) + job->pending.length + length > RING_SIZE;
+	pthread_mutex_unlock(&job->pipeline->mutex);
+	return full;
+}
+
+bool transfer_can_wake(const struct job *job)
+{
+	return job->paused && ring_backlog(job) <= RING_SIZE / 2;
+}
+
+void transfer_wake(struct job *job)
+{
+	pthread_mutex_lock(&job->pipeline->mutex);
+	const bool wake = transfer_can_wake(job);
+	job->paused &= !wake;
+	pthread_mutex_unlock(&job->pipeline->mutex);
+	if (wake && job->http.handle)
+		curl_easy_pause(job->http.handle, CURLPAUSE_CONT);
+}
+
 static int write_pending(struct job *job)
 {
 	const size_t length = job->pending.length;
 
 	job->pending.length = 0;
-	if (length && !job->write_error) {
-		if (file_write_all(job->fd, job->pending.data, length) < 0)
-			job->write_error = errno;
-		else
-			announce(job, job->received + length, false);
+	if (!length || job->write_error)
+		return job->write_error ? -1 : 0;
+	if (job->ring) {
+		write_to_ring(job, length);
+	} else if (file_write_all(job->fd, job->pending.data, length) < 0) {
+		job->write_error = errno;
+		return -1;
 	}
-	return job->write_error ? -1 : 0;
+	announce(job, job->received + length, false);
+	consider_ring(job);
+	return 0;
 }
 
 int transfer_flush(struct job *job, struct error *err)
@@ -80,6 +144,7 @@ static void note_answer(struct job *job)
 	curl_off_t length = -1;
 
 	job->answered = true;
+	job->attempt_time = system_clock();
 	job->discard = ranged ? 0 : job->received;
 	curl_easy_getinfo(job->http.handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
 	pthread_mutex_lock(&job->pipeline->mutex);
@@ -96,6 +161,8 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context)
 
 	if (!job->answered)
 		note_answer(job);
+	if (must_pause(job, length))
+		return CURL_WRITEFUNC_PAUSE;
 
 	const size_t repeated = job->discard < length ? (size_t)job->discard : length;
 	job->discard -= repeated;
@@ -148,27 +215,6 @@ static int move_on(struct job *job, bool hopeless, struct error *err)
 	return 0;
 }
 
-/* A worker is already reading the partial file, so the rest is copied to its end. */
-static int complete_from(struct job *job, int fd, const char *path, struct error *err)
-{
-	char block[16384];
-	ssize_t got;
-
-	job->mixed = true;
-	while ((got = pread(fd, block, sizeof(block),
-			    (off_t)(job->received + job->pending.length))) > 0) {
-		buf_add(&job->pending, block, (size_t)got);
-		if (job->pending.length >= WRITE_BLOCK && transfer_flush(job, err) < 0)
-			return -1;
-	}
-	if (got < 0)
-		return fail_errno(err, "cannot read '%s'", path);
-	if (transfer_flush(job, err) < 0)
-		return -1;
-	announce(job, job->received, true);
-	return 0;
-}
-
 static int start_local(struct job *job, const char *path, struct error *err)
 {
 	SCOPED_FD fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -180,11 +226,13 @@ static int start_local(struct job *job, const char *path, struct error *err)
 		error_hint(err, "check that the mirror has this file ('cudaenv mirror' fills one)");
 		return move_on(job, true, err);
 	}
-	if (job->received)
-		return complete_from(job, fd, path, err);
-	transfer_stop(job);
-	job->fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
-	job->local = true;
+	if ((uint64_t)info.st_size < job->received)
+		info.st_size = (off_t)job->received; /* the hash will tell */
+	job->mixed |= job->received > 0;
+	pthread_mutex_lock(&job->pipeline->mutex);
+	job->local_fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+	job->local_from = job->received;
+	pthread_mutex_unlock(&job->pipeline->mutex);
 	announce(job, (uint64_t)info.st_size, true);
 	return 0;
 }
@@ -201,7 +249,6 @@ static int open_partial(struct job *job, struct error *err)
 		return fail_errno(err, "cannot write '%s'", path);
 
 	const uint64_t have = (uint64_t)info.st_size;
-	job->local = false;
 	announce(job, have, job->download->artifact->size && have >= job->download->artifact->size);
 	job->mixed = have > 0;
 	return 0;
@@ -325,9 +372,14 @@ int transfer_restart(struct job *job, struct error *err)
 
 void transfer_stop(struct job *job)
 {
-	if (job->fd >= 0 && !job->local)
+	if (!job->ring)
 		write_pending(job);
 	end_request(job);
 	scoped_close(&job->fd);
-	job->fd = -1;
+	scoped_close(&job->local_fd);
+	free(job->ring);
+	job->fd = job->local_fd = -1;
+	job->ring = NULL;
+	job->ring_from = job->local_from = NEVER;
+	job->paused = false;
 }

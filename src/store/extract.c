@@ -19,6 +19,7 @@ enum {
 	FREE_MIB = 256,
 	GROWTH = 40,
 	WRITEBACK_MIB = 8,
+	KEPT_MIB = 24,
 };
 
 char *member_path(const char *name)
@@ -86,6 +87,10 @@ static int write_content(struct extraction *extraction, struct input *member, in
 			sync_file_range(fd, (off_t)flushed, (off_t)(file->size - flushed),
 					SYNC_FILE_RANGE_WRITE);
 			flushed = file->size;
+			/* Reusing pages that are written is cheaper than filling fresh ones. */
+			if (flushed > KEPT_MIB * MIB)
+				posix_fadvise(fd, 0, (off_t)(flushed - KEPT_MIB * MIB),
+					      POSIX_FADV_DONTNEED);
 		}
 	}
 	sync_file_range(fd, (off_t)flushed, 0, SYNC_FILE_RANGE_WRITE);

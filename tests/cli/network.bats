@@ -39,6 +39,21 @@ leave_partial() {
 	assert_installed
 }
 
+@test "a large archive on a fast link survives cuts, a change of mirror and corruption" {
+	head -c 30000000 /dev/urandom >"$work/parts/nvcc/bin/ballast"
+	tar -C "$work/parts" -cf "$archive" nvcc
+	add_to_index "$index" cuda_nvcc 12.1.105 '' "${archive#*/redist/}" "$archive"
+	cudaenv manifest import "$index"
+	serve "$work/mirror" always-corrupt
+	corrupt=$url
+	serve "$work/mirror" always-cut
+	for mirrors in "$url" "$corrupt $url $work/mirror"; do
+		rm -rf "$root/versions" "$root/store"
+		install_from "$mirrors"
+		assert_installed
+	done
+}
+
 @test "a stall is given up on and resumed" {
 	cudaenv config stall-seconds 1
 	serve "$work/mirror" stall
