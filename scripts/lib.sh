@@ -3,6 +3,7 @@
 
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Downloads and other things that are slow to make, outside the repository.
+# shellcheck disable=SC2034
 cache=${CUDAENV_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/cudaenv-dev}
 
 BUILD_PACKAGES=(build-essential autoconf automake pkg-config libcurl4-openssl-dev libarchive-dev

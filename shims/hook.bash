@@ -3,8 +3,10 @@
 
 _cudaenv_seen=
 
+# Most prompts change nothing. Asking only that needs no pipe and no search for libraries.
 _cudaenv_update() {
-	eval "$("$_cudaenv_launcher" hook bash "$1" "$_cudaenv_seen")"
+	LD_LIBRARY_PATH='' "$_cudaenv_launcher" unchanged "$_cudaenv_seen" 2>/dev/null ||
+		eval "$("$_cudaenv_launcher" hook bash "$1" "$_cudaenv_seen")"
 }
 
 # Keeps $? for the prompt. A subshell, as in $(cd dir && pwd), switches without a selftest.

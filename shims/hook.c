@@ -69,6 +69,29 @@ static char *describe(const struct prompt *prompt, const char *path)
 		       active ? toolchain->path : "");
 }
 
+/* Finds out what should be active, and describes it. */
+static char *survey(struct prompt *prompt)
+{
+	struct error err;
+
+	environment_inherit(&prompt->environment);
+	if (root_open(&prompt->root, NULL, &err) < 0 ||
+	    selection_resolve(&prompt->selection, &prompt->root, NULL, &err) < 0)
+		prompt->error = err;
+	else if (prompt->selection.toolchain.path)
+		prompt->shielded = activation_shielded_python(&prompt->root, &prompt->selection,
+							      &prompt->environment);
+	return describe(prompt, getenv("PATH"));
+}
+
+bool hook_is_unchanged(const char *seen)
+{
+	SCOPED(prompt) prompt = { 0 };
+	SCOPED_STR now = survey(&prompt);
+
+	return text_equal(now, seen);
+}
+
 static void keep_going(int number)
 {
 	(void)number;
@@ -129,15 +152,8 @@ int hook_run(const char *shell_text, bool test, const char *seen, struct error *
 
 	if (shell_parse(&shell, shell_text, err) < 0)
 		return -1;
-	environment_inherit(&prompt.environment);
-	if (root_open(&prompt.root, NULL, err) < 0 ||
-	    selection_resolve(&prompt.selection, &prompt.root, NULL, err) < 0)
-		prompt.error = *err;
-	else if (prompt.selection.toolchain.path)
-		prompt.shielded = activation_shielded_python(&prompt.root, &prompt.selection,
-							     &prompt.environment);
 
-	SCOPED_STR before = describe(&prompt, getenv("PATH"));
+	SCOPED_STR before = survey(&prompt);
 	if (text_equal(before, seen))
 		return 0;
 

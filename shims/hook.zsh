@@ -2,8 +2,10 @@
 
 typeset -g _cudaenv_seen=
 
+# Most prompts change nothing. Asking only that needs no pipe and no search for libraries.
 _cudaenv_update() {
-	eval "$("$_cudaenv_launcher" hook zsh "$1" "$_cudaenv_seen")"
+	LD_LIBRARY_PATH='' "$_cudaenv_launcher" unchanged "$_cudaenv_seen" 2>/dev/null ||
+		eval "$("$_cudaenv_launcher" hook zsh "$1" "$_cudaenv_seen")"
 }
 
 # A subshell, as in $(cd dir && pwd), switches without a selftest.

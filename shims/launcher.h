@@ -17,6 +17,9 @@ int shim_run(const char *invoked, char **argv, struct error *err);
  */
 int hook_run(const char *shell, bool test, const char *seen, struct error *err);
 
+/* Whether hook_run() would print nothing. */
+bool hook_is_unchanged(const char *seen);
+
 void launcher_print_error(const struct error *err);
 
 #endif

@@ -156,7 +156,9 @@ def cuda_indexes(channel: Channel, nvidia: Path) -> list[Index]:
 
 def cuda_of(record: Record) -> str:
     """The lowest CUDA version that a package's dependencies name, as "11" or "11.2"."""
-    found = (re.match(r"(?:cuda-version|cudatoolkit) [>=]*(\d+(?:\.\d+)?)", d) for d in record["depends"])
+    found = (
+        re.match(r"(?:cuda-version|cudatoolkit) [>=]*(\d+(?:\.\d+)?)", d) for d in record["depends"]
+    )
     return max((match[1] for match in found if match), default="", key=len)
 
 
@@ -182,7 +184,9 @@ def addon_indexes(channel: Channel, product: str) -> list[Index]:
         index = new_index(product, head["version"])
         index = indexes.setdefault(index["release_label"], index)
         variants = index.setdefault(component, describe(records, {}))["linux-x86_64"]
-        variants["cuda" + (cuda if old else cuda.split(".")[0])] = [archive(r) | floor for r in records]
+        variants["cuda" + (cuda if old else cuda.split(".")[0])] = [
+            archive(r) | floor for r in records
+        ]
     return list(indexes.values())
 
 

@@ -21,11 +21,11 @@ static char *running_file(void)
 /* Translates a configured directory to where it is now; in a build directory, to `built`. */
 static char *locate(const char *configured, const char *built, const char *name)
 {
+	static const char *const homes[] = { BINDIR, PKGLIBEXECDIR };
 	SCOPED_STR running = running_file();
 	SCOPED_STR here = path_parent(running);
 	SCOPED_STR marker = path_join(here, "cudaenv-data");
-	SCOPED_STR from =
-		path_normalize(text_after(path_name(running), LAUNCHER) ? PKGLIBEXECDIR : BINDIR);
+	SCOPED_STR from = path_normalize(homes[text_after(path_name(running), LAUNCHER) != NULL]);
 	SCOPED_STR to = path_normalize(configured);
 	SCOPED_STR way = path_exists(marker) ? xstrdup(built) : path_relative(from, to);
 	SCOPED_STR path = xformat("%s/%s/%s", here, way, name);

@@ -65,9 +65,11 @@ static int read_archives(struct receipt *plan, const struct node *list, struct e
 
 static int read_addons(struct receipt *plan, const struct node *map, struct error *err)
 {
-	if (map && node_expect(map, NODE_MAP, err) < 0)
+	if (!map)
+		return 0;
+	if (node_expect(map, NODE_MAP, err) < 0)
 		return -1;
-	for (size_t i = 0; i < node_count(map); i++) {
+	for (size_t i = 0; i < map->count; i++) {
 		const struct node *addon = &map->children[i];
 
 		if (node_expect(addon, NODE_SCALAR, err) < 0)

@@ -21,7 +21,8 @@ enter_bench() {
 	scratch=$(mktemp -d "$cache/.bench.XXXXXX")
 	trap 'rm -rf "$scratch"' EXIT
 	export HOME=$scratch/home PATH=$prefix/bin:$cache/rivals/bin:/usr/bin:/usr/sbin:/bin
-	unset CUDAENV_ROOT XDG_CACHE_HOME
+	# Certificate variables would have the other tools read hundreds of files.
+	unset CUDAENV_ROOT XDG_CACHE_HOME SSL_CERT_DIR SSL_CERT_FILE
 	mkdir "$HOME"
 	cd "$scratch" || exit
 }

@@ -101,7 +101,7 @@ load helpers
 	with_toolkits
 	mount_driver='mount -t overlay overlay -o "lowerdir=$0:/usr" /usr; exec "$@"'
 	for dir in lib/wsl/lib local/nvidia/lib64; do
-		rm -rf "$work/usr" && mkdir -p "$work/usr/$dir"
+		rm -rf "${work:?}/usr" && mkdir -p "$work/usr/$dir"
 		cp -a "$cache"/driver/* "$work/usr/$dir"
 		run unshare --mount sh -ec "$mount_driver" "$work/usr" cudaenv use 13.2
 		expect 4 'up to CUDA 12.2'

@@ -61,7 +61,7 @@ int renameat2(int from_dir, const char *from, int to_dir, const char *to, unsign
 
 	if (flags && fails("FAIL_EXCHANGE"))
 		return -1;
-	if (++renames == setting("KILL_AT_RENAME"))
+	if (atomic_fetch_add(&renames, 1) + 1 == setting("KILL_AT_RENAME"))
 		raise(SIGKILL);
 	return (int)syscall(SYS_renameat2, from_dir, from, to_dir, to, flags);
 }
@@ -77,7 +77,7 @@ ssize_t write(int fd, const void *bytes, size_t length)
 	struct stat info;
 
 	if (fd > STDERR_FILENO && fstat(fd, &info) == 0 && S_ISREG(info.st_mode) &&
-	    (written += length) > 1 << 20 && fails("FAIL_WRITE"))
+	    atomic_fetch_add(&written, length) + length > 1 << 20 && fails("FAIL_WRITE"))
 		return -1;
 	return syscall(SYS_write, fd, bytes, length);
 }

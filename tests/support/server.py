@@ -74,7 +74,9 @@ class Handler(SimpleHTTPRequestHandler):
         start = 0
         if "Range" in self.headers and now != "no-range":
             start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-"))
-            self.answer(206, Content_Length=size - start, Content_Range=f"bytes {start}-{size - 1}/{size}")
+            self.answer(
+                206, Content_Length=size - start, Content_Range=f"bytes {start}-{size - 1}/{size}"
+            )
         elif now in ("cut-unsized", "endless"):
             self.answer(200, Connection="close")
         else:

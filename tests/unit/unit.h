@@ -5,6 +5,9 @@
 #include <check.h>
 #include <stddef.h>
 
+/* Check's deprecated macro has the name of one of our functions. */
+#undef fail
+
 #define ADD_TABLE(tests, test, table) tcase_add_loop_test(tests, test, 0, (int)COUNT_OF(table))
 /* A property is checked with each of these seeds, so a failure names the one to replay. */
 #define ADD_PROPERTY(tests, test) tcase_add_loop_test(tests, test, 1, 21)
