@@ -133,12 +133,14 @@ static int read_stream(struct reader *reader, struct node *root)
 int document_parse(struct document *document, const char *path, const char *text, struct error *err)
 {
 	struct reader reader = { .err = err };
+	/* Text that was copied from a web page has no-break spaces. */
+	SCOPED_STR plain = text_replace(text, "\xc2\xa0", " ");
 
 	reader.file = document->file = xstrdup(path);
 	document->root = (struct node){ .kind = NODE_MAP, .file = document->file, .line = 1 };
 	if (!yaml_parser_initialize(&reader.parser))
 		return fail(err, STATUS_FAILURE, "out of memory");
-	yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, strlen(text));
+	yaml_parser_set_input_string(&reader.parser, (const unsigned char *)plain, strlen(plain));
 
 	int rc = read_stream(&reader, &document->root);
 	yaml_event_delete(&reader.event);

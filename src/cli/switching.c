@@ -62,7 +62,11 @@ int switching_obtain(struct toolchain *toolchain, const struct invocation *call,
 	if (request->spec.system)
 		return 0;
 	order->for_project = true;
-	if (toolchain_find(toolchain, root, request, err) == 0) {
+	if (invocation_has(call, OPT_INSTALL) && (order->compiler_given || order->source_given)) {
+		/* These may ask for other than what is installed, which selection cannot tell. */
+		if (install(call, order, err) < 0)
+			return -1;
+	} else if (toolchain_find(toolchain, root, request, err) == 0) {
 		/* The release's own toolchain will do, but one that nothing else changes is better.
 		 */
 		if (order->locked || toolchain->receipt.adopted || !request->spec.addons.count ||

@@ -74,8 +74,8 @@ char *activation_program(const struct selection *selection, const struct environ
 	if (!program && bin) {
 		fail(err, STATUS_NOT_FOUND, "CUDA %s has no '%s'", toolchain->name,
 		     text_excerpt(name).s);
-		error_hint(err, "a larger profile may: run 'cudaenv install %s --profile full'",
-			   toolchain->name);
+		error_hint(err,
+			   "a larger profile may have it: see --profile in 'cudaenv help use'");
 	} else if (!program) {
 		fail(err, STATUS_NOT_FOUND, "no toolchain is selected, and the system has no '%s'",
 		     text_excerpt(name).s);

@@ -54,6 +54,7 @@ static int check_compiler(struct diagnosis *diagnosis, struct error *err)
 	const struct toolchain *toolchain = &diagnosis->selection.toolchain;
 	const struct environment *environment = &context->machine.environment;
 	SCOPED_STR own = toolchain_file(toolchain, HOST_BIN "/g++");
+	SCOPED_STR install = toolchain_install_command(toolchain);
 	SCOPED_STR problem = NULL;
 
 	if ((path_is_program(own) ? compiler_identify(&diagnosis->compiler, own, environment, err)
@@ -61,14 +62,9 @@ static int check_compiler(struct diagnosis *diagnosis, struct error *err)
 	    fit_check(toolchain, context, &problem, err) < 0)
 		return -1;
 	if (problem && !allowance_load(&context->root, toolchain->name).runtime_only)
-		diagnosis_add(
-			diagnosis, "host-compiler",
-			xformat("CUDA %s cannot compile: %s", toolchain->name, problem),
-			toolchain->receipt.adopted
-				? xstrdup("run 'cudaenv adopt' on it again")
-				: xformat("run 'cudaenv install%s%s'",
-					  diagnosis->selection.project.dir ? "" : " ",
-					  diagnosis->selection.project.dir ? "" : toolchain->name));
+		diagnosis_add(diagnosis, "host-compiler",
+			      xformat("CUDA %s cannot compile: %s", toolchain->name, problem),
+			      xformat("run '%s'", install));
 	return 0;
 }
 

@@ -165,11 +165,12 @@ int program_build(const struct program *program, const struct rig *rig, struct s
 	SCOPED_STR dir = path_join(rig->dir, program->name);
 	SCOPED_STR built = path_join(dir, "program");
 	const int compiled = compile(&build, rig, dir, stage, err);
+	SCOPED_STR install = toolchain_install_command(rig->toolchain);
 	if (compiled == 0)
 		stage->fix = xformat(
-			"run 'cudaenv install %s --host-compiler managed' for a compiler that "
-			"fits, or pass --runtime-only if you only run programs",
-			version_text(rig->toolchain->receipt.release).s);
+			"run '%s --host-compiler managed' for a compiler that fits, or pass "
+			"--runtime-only if you only run programs",
+			install);
 	if (compiled <= 0)
 		return compiled;
 	stage_end(stage, RESULT_PASSED, "%s", how);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/tree.h"
+#include "select/shell.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,16 @@ int toolchain_open(struct toolchain *toolchain, const struct root *root, const c
 char *toolchain_file(const struct toolchain *toolchain, const char *name)
 {
 	return path_join(toolchain->path, name);
+}
+
+char *toolchain_install_command(const struct toolchain *toolchain)
+{
+	SCOPED_STR home =
+		toolchain->receipt.adopted ? shell_word(toolchain->receipt.adopted) : NULL;
+
+	if (home)
+		return xformat("cudaenv adopt %s", home);
+	return xformat("cudaenv install %s", *toolchain->spec.tag ? "--locked" : toolchain->name);
 }
 
 struct short_text toolchain_stamp(const struct toolchain *toolchain)

@@ -22,6 +22,8 @@ int toolchain_open(struct toolchain *toolchain, const struct root *root, const c
 		   struct error *err);
 /* A path within the toolchain. */
 char *toolchain_file(const struct toolchain *toolchain, const char *name);
+/* The command that installs the toolchain again, to which flags can be added. */
+char *toolchain_install_command(const struct toolchain *toolchain);
 /* Text that changes whenever the toolchain is replaced. */
 struct short_text toolchain_stamp(const struct toolchain *toolchain);
 void toolchain_release(struct toolchain *toolchain);

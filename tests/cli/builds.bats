@@ -54,9 +54,8 @@ assert_builds() {
 }
 
 @test "a managed GCC builds mixed programs, and leaves no placeholder RPATH in them" {
-	run cudaenv install 11.8 --host-compiler managed
+	run cudaenv use 11.8 --install --host-compiler managed
 	expect 0 'GCC 11.4.0, from the conda source'
-	cudaenv use 11.8
 	assert_builds 11.8
 	in_shell bash "nvcc '$samples/hello.cu'"
 	run readelf -p .comment -d a.out cmake/mixed

@@ -113,8 +113,8 @@ with_overlays() {
 @test "a host compiler that is gone, and a toolchain that is damaged" {
 	pin . 11.8
 	sed -i 's,^compiler-path .*,compiler-path /gone/g++-11,' "$root/versions/11.8.0/.cudaenv-receipt"
-	assert_finds host-compiler /gone/g++-11 "run 'cudaenv install'"
-	cudaenv install
+	assert_finds host-compiler /gone/g++-11 "run 'cudaenv install 11.8.0'"
+	cudaenv install 11.8.0
 	assert_finds ''
 	rm "$root/versions/11.8.0/bin/nvcc"
 	assert_finds damaged 'verify --repair'

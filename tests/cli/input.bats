@@ -46,7 +46,8 @@ setup() {
 
 @test "cudaenv.yaml keeps 9.10 apart from 9.1, in any case and line ending" {
 	pin . 12.1
-	for content in 'cudnn: 9.10\n' '\xef\xbb\xbf# note\r\nCUDNN: "9.10"\r\n' '---\n{cuDNN: 9.10}'; do
+	for content in 'cudnn: 9.10\n' '\xef\xbb\xbf# note\r\nCUDNN: "9.10"\r\n' '---\n{cuDNN: 9.10}' \
+		'cudnn:\xc2\xa09.10'; do
 		printf %b "$content" >cudaenv.yaml
 		same "$(json .addons.cudnn install --dry-run)" 9.10.2
 	done
