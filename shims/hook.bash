@@ -24,10 +24,13 @@ cudaenv() {
 	else
 		_CUDAENV_SHELL=bash "$_cudaenv_program" "$@" || return
 	fi
-	# A switch has just run its own selftest.
+	# A switch has run its own selftest, and is applied even if the choice is the same.
 	case " $* " in
 	*" --unset "*) _cudaenv_hook ;;
-	" use "* | " global "* | " shell "*) _cudaenv_update quiet ;;
+	" use "* | " global "* | " shell "*)
+		_cudaenv_seen=again$_cudaenv_seen
+		_cudaenv_update quiet
+		;;
 	*) _cudaenv_hook ;;
 	esac
 }

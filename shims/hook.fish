@@ -22,8 +22,9 @@ function cudaenv
     else
         env _CUDAENV_SHELL=fish $_cudaenv_program $argv; or return
     end
-    # A switch has just run its own selftest.
+    # A switch has run its own selftest, and is applied even if the choice is the same.
     if contains -- "$argv[1]" use global shell; and not contains -- --unset $argv
+        set -g _cudaenv_seen "again$_cudaenv_seen"
         _cudaenv_update quiet
     else
         _cudaenv_hook

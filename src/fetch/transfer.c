@@ -45,6 +45,14 @@ static char *current_location(const struct job *job)
 	return path_join(job->download->mirrors->bases.items[job->mirror], path);
 }
 
+/* A little too much is kept, so that a wrong file of about the right size shows its hash. */
+static uint64_t size_limit(const struct job *job)
+{
+	const uint64_t expected = job->download->artifact->size;
+
+	return expected ? expected + MIB : LARGEST_UNSIZED;
+}
+
 static void announce(struct job *job, uint64_t received, bool complete)
 {
 	pthread_mutex_lock(&job->pipeline->mutex);
@@ -156,7 +164,6 @@ static void note_answer(struct job *job)
 static size_t receive(char *bytes, size_t size, size_t count, void *context)
 {
 	struct job *job = context;
-	const uint64_t expected = job->download->artifact->size;
 	const size_t length = size * count;
 
 	if (!job->answered)
@@ -167,9 +174,7 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context)
 	const size_t repeated = job->discard < length ? (size_t)job->discard : length;
 	job->discard -= repeated;
 	buf_add(&job->pending, bytes + repeated, length - repeated);
-	/* A little too much is kept, so that a wrong file of about the right size shows its hash.
-	 */
-	if (job->received + job->pending.length > (expected ? expected + MIB : LARGEST_UNSIZED)) {
+	if (job->received + job->pending.length > size_limit(job)) {
 		pthread_mutex_lock(&job->pipeline->mutex);
 		job->oversized = true;
 		pthread_mutex_unlock(&job->pipeline->mutex);
@@ -226,14 +231,16 @@ static int start_local(struct job *job, const char *path, struct error *err)
 		error_hint(err, "check that the mirror has this file ('cudaenv mirror' fills one)");
 		return move_on(job, true, err);
 	}
-	if ((uint64_t)info.st_size < job->received)
-		info.st_size = (off_t)job->received; /* the hash will tell */
+
+	const uint64_t size =
+		(uint64_t)info.st_size > job->received ? (uint64_t)info.st_size : job->received;
 	job->mixed |= job->received > 0;
 	pthread_mutex_lock(&job->pipeline->mutex);
 	job->local_fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
 	job->local_from = job->received;
+	job->oversized = size > size_limit(job);
 	pthread_mutex_unlock(&job->pipeline->mutex);
-	announce(job, (uint64_t)info.st_size, true);
+	announce(job, size > size_limit(job) ? size_limit(job) : size, true);
 	return 0;
 }
 
@@ -279,6 +286,7 @@ int transfer_start(struct job *job, struct error *err)
 	job->mixed |= job->received > 0;
 	job->attempt_start = job->received;
 	job->answered = false;
+	job->discard = 0;
 	curl_multi_add_handle(job->pipeline->multi, job->http.handle);
 	return 0;
 }
@@ -291,13 +299,17 @@ static void end_request(struct job *job)
 	buf_release(&job->pending);
 }
 
-/* Without a Content-Length, a cut connection looks like the end of the file. */
+/*
+ * Without a Content-Length, a cut connection looks like the end of the file. And an answer to a
+ * resumed request that is too short must not cost what has been received.
+ */
 static bool ended_early(const struct job *job)
 {
 	curl_off_t length = -1;
 
 	curl_easy_getinfo(job->http.handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
-	return length < 0 && job->received < job->download->artifact->size;
+	return job->discard || ((length < 0 || job->attempt_start) &&
+				job->received < job->download->artifact->size);
 }
 
 static int handle_failure(struct job *job, CURLcode result, struct error *err)

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/record.h"
 #include "base/tree.h"
 #include "catalog/plan.h"
 #include "install/fit.h"
@@ -95,12 +96,29 @@ static bool is_installed(const char *root, const struct plan *plan)
 	return text_equal(installed, planned);
 }
 
+/* A damaged toolchain is replaced, but one from a later cudaenv has more than this one can see. */
+static int check_format(const char *path, const struct root *root, struct error *err)
+{
+	SCOPED(toolchain) existing = { 0 };
+
+	return toolchain_open(&existing, root, path, err) < 0 && format_is_newer(err) ? -1 : 0;
+}
+
+static int judge(const struct plan *plan, const struct order *order, const struct context *context,
+		 const struct reporter *reporter, struct error *err)
+{
+	struct policy policy = order->policy;
+
+	policy.minor_compat |= allowance_minor_compat(&context->root, plan->name);
+	return verdict_enforce(&context->catalog, &plan->receipt, &context->machine, policy,
+			       reporter, err);
+}
+
 int installation_prepare(struct installation *installation, const struct order *order,
 			 const struct context *context, bool locking, struct error *err)
 {
 	const struct root *root = &context->root;
 	struct plan *plan = &installation->plan;
-	struct policy policy = order->policy;
 	struct version release;
 
 	if (order_choose_release(order, context, &release, err) < 0 ||
@@ -108,9 +126,8 @@ int installation_prepare(struct installation *installation, const struct order *
 	    order_plan(order, context, release, plan, err) < 0)
 		return -1;
 	installation->path = root_path(root, "versions/%s", plan->name);
-	policy.minor_compat |= allowance_minor_compat(root, plan->name);
-	if (verdict_enforce(&context->catalog, &plan->receipt, &context->machine, policy,
-			    context->reporter, err) < 0 ||
+	if (check_format(installation->path, root, err) < 0 ||
+	    judge(plan, order, context, context->reporter, err) < 0 ||
 	    (order->platform == platform_native() &&
 	     fit_plan(installation, order, context, NULL, err) < 0) ||
 	    plan_audit(&plan->receipt, &context->catalog, false, &installation->licenses, err) < 0)
@@ -143,8 +160,7 @@ static int learn_limits(struct installation *installation, const struct order *o
 	    draft_open(&trial, installation->path, err) < 0 ||
 	    blueprint_build(&blueprint, trial.path, err) < 0 ||
 	    fit_learn_gpu_codes(receipt, context, trial.path, err) < 0 ||
-	    verdict_enforce(&context->catalog, receipt, &context->machine, order->policy, NULL,
-			    err) < 0)
+	    judge(&installation->plan, order, context, NULL, err) < 0)
 		return -1;
 	return fit_plan(installation, order, context, trial.path, err);
 }

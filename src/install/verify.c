@@ -39,6 +39,11 @@ int verify_toolchain(struct verifier *verifier, const struct toolchain *toolchai
 		if (!artifacts_find(&verifier->sound, receipt->artifacts.items[i].sha256))
 			verify_archive(verifier, &receipt->artifacts.items[i], damage);
 	}
+	/* Repairing for another toolchain may have stored less of an archive than this one has. */
+	store_missing(&context->root, &context->catalog.tables, receipt, &damage->archives);
+	if (damage->archives.count && !damage->problems.count)
+		strlist_addf(&damage->problems, "the store has only part of %s",
+			     path_name(damage->archives.items[0].path));
 	if (damage->problems.count)
 		return 0;
 	if (assemble_blueprint(&blueprint, &context->root, &context->catalog.tables, receipt, err) <

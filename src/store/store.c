@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/record.h"
 #include "base/tree.h"
 #include "store/unpack.h"
 
@@ -82,6 +83,8 @@ static int store_archive(void *context, size_t index, struct fetch_stream *strea
 	filter_init(&filter, filling->tables, filling->plan);
 	if (entry_load(&old, destination, err) == 0)
 		filter_widen(&filter, shape_of(artifact), &old);
+	else if (format_is_newer(err))
+		return -1;
 	if (draft_open(&draft, destination, err) < 0)
 		return -1;
 	fresh.dir = xstrdup(draft.path);

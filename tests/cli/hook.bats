@@ -63,6 +63,25 @@ END
 	run in_shell bash 'cd old; saved=$PATH; cd ../new; PATH=$saved; _cudaenv_hook; command -v nvcc; echo "$PATH"'
 	expect 0 "$root/versions/12.1.1/bin/nvcc"
 	refute 11.8.0/bin
+	run in_shell bash 'cd old; saved=$PATH; cd ..; PATH=$saved; _cudaenv_hook; echo "[$PATH]"'
+	expect 0 "[$PATH]"
+}
+
+@test "use puts the toolchain first again, even if the choice is the same" {
+	for shell in bash zsh fish; do
+		run in_shell "$shell" 'cd new; export CUDA_HOME=/other PATH="$HOME/.cudaenv/versions/11.8.0/bin:/usr/bin"
+			cudaenv use 12.1; nvcc --version; printenv CUDA_HOME'
+		expect 0 'release 12.1' "$root/versions/12.1.1"
+	done
+}
+
+@test "a block outlasts a restored PATH, another nvcc put first, and lost shims" {
+	pin missing 12.4
+	other=$root/versions/11.8.0/bin
+	run in_shell bash "saved=\$PATH; rm -r ~/.cudaenv/shims; cd missing
+		PATH=\$saved; _cudaenv_hook; nvcc || echo \"first \$?\"
+		PATH=\"$other:\$PATH\"; _cudaenv_hook; nvcc || echo \"second \$?\""
+	expect 0 'first 3' 'second 3'
 }
 
 @test "a missing pin is said once, and no other nvcc stands in" {

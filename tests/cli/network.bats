@@ -83,6 +83,16 @@ leave_partial() {
 	done
 }
 
+@test "a short page in answer to a resumed request does not cost the partial download" {
+	cudaenv config retries 0
+	head -c 1000000 "$archive" | leave_partial
+	echo '<html>Sign in</html>' >"$archive"
+	serve "$work/mirror" always-no-range
+	install_from "$url"
+	expect 7
+	[[ $(find "$root/cache" -name '*.part' -size 1000000c) ]]
+}
+
 @test "a damaged partial download is started again" {
 	head -c 1000000 /dev/zero | leave_partial
 	serve "$work/mirror"
@@ -110,6 +120,9 @@ leave_partial() {
 @test "a server that never stops sending is cut off" {
 	serve "$work/mirror" always-endless
 	install_from "$url"
+	expect 5 'larger than the manifest says'
+	truncate -s 50G "$archive"
+	install_from "$work/mirror"
 	expect 5 'larger than the manifest says'
 }
 

@@ -63,3 +63,24 @@ rm -rf store/*
 for index in store/*/index; do sed -i '$d' "$index"; done
 END
 }
+
+@test "a toolchain of a newer format is not overwritten" {
+	with_tiny_release
+	cudaenv install 12.1
+	sed -i 's/^format 1/format 2/' "$root/versions/12.1.1/.cudaenv-receipt"
+	run cudaenv install 12.1 --profile minimal
+	expect 2 'upgrade cudaenv'
+	[[ -f $root/versions/12.1.1/include/nvtx.h ]]
+}
+
+@test "verify notices a store that has only part of an archive" {
+	with_tiny_release
+	cudaenv install 12.1 --static
+	mv "$root/versions" "$root/store" "$work"
+	cudaenv install 12.1
+	rm -r "$root/versions" && mv "$work/versions" "$root"
+	run cudaenv verify
+	expect 5 'only part of cuda_cudart'
+	cudaenv verify --repair
+	cudaenv verify
+}
