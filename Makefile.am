@@ -76,6 +76,7 @@ libcudaenv_a_SOURCES = \
 	src/fetch/mirrors.c src/fetch/mirrors.h \
 	src/fetch/page.c src/fetch/page.h \
 	src/fetch/sha256.c src/fetch/sha256.h \
+	src/fetch/spool.c \
 	src/fetch/stream.c \
 	src/fetch/transfer.c \
 	src/store/assemble.c src/store/assemble.h \

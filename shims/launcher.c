@@ -15,8 +15,7 @@ void launcher_print_error(const struct error *err)
 
 int main(int argc, char **argv)
 {
-	/* The path that was executed: unlike argv[0], it always names the shim and its directory.
-	 */
+	/* Unlike argv[0], the executed path always names the shim and its directory. */
 	const char *invoked = (const char *)getauxval(AT_EXECFN); /* NOLINT(*-int-to-ptr) */
 	struct error err;
 	int rc;

@@ -28,8 +28,7 @@ void interrupt_catch(void)
 		if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
 			sigaction(signals[i], &action, NULL);
 	}
-	/* A handler rather than SIG_IGN, which children would inherit. The write then just fails.
-	 */
+	/* Not SIG_IGN, which children would inherit. The write then just fails. */
 	signal(SIGPIPE, do_nothing);
 	signal(SIGXFSZ, do_nothing);
 }

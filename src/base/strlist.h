@@ -1,5 +1,4 @@
-/* A list of strings that it owns. `items` ends with NULL once it has held anything, as argv does.
- */
+/* A list that owns its strings. Once it has held any, `items` ends with NULL, as argv does. */
 #ifndef CUDAENV_BASE_STRLIST_H
 #define CUDAENV_BASE_STRLIST_H
 

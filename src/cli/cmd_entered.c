@@ -2,8 +2,7 @@
 #include "cli/switching.h"
 #include "select/allowance.h"
 
-/* The hook runs this when a change of directory changes the toolchain. It is brief unless it fails.
- */
+/* The hook runs this when a `cd` changes the toolchain. It is brief unless it fails. */
 int cmd_entered(struct invocation *call, struct error *err)
 {
 	const struct context *context = &call->context;

@@ -67,8 +67,7 @@ int switching_obtain(struct toolchain *toolchain, const struct invocation *call,
 		if (install(call, order, err) < 0)
 			return -1;
 	} else if (toolchain_find(toolchain, root, request, err) == 0) {
-		/* The release's own toolchain will do, but one that nothing else changes is better.
-		 */
+		/* The release's own toolchain will do, but one that never changes is better. */
 		if (order->locked || toolchain->receipt.adopted || !request->spec.addons.count ||
 		    toolchain->spec.addons.count == request->spec.addons.count ||
 		    is_in_store(call, order, &problem) <= 0 || install(call, order, &problem) < 0)

@@ -1,5 +1,4 @@
-/* What use, global and shell share. A switch is: find the toolchain, vet it, and only then write.
- */
+/* What use, global and shell share: find the toolchain, vet it, and only then write. */
 #ifndef CUDAENV_CLI_SWITCHING_H
 #define CUDAENV_CLI_SWITCHING_H
 

@@ -101,7 +101,7 @@ static ssize_t collect_jobs(struct pipeline *pipeline, struct fetch_status *stat
 			return -1;
 		if (state == WORK_DONE)
 			transfer_stop(job);
-		transfer_wake(job);
+		spool_wake(job);
 		unfinished += state != WORK_DONE;
 	}
 	return unfinished;
@@ -170,7 +170,7 @@ static int tick(struct pipeline *pipeline, const struct fetch_status *statuses, 
 	if (observer->progress)
 		observer->progress(observer->reporter.context, statuses, pipeline->fetch->count);
 	for (size_t i = 0; i < pipeline->fetch->count; i++)
-		if (transfer_flush(&pipeline->jobs[i], err) < 0)
+		if (spool_flush(&pipeline->jobs[i], err) < 0)
 			return -1;
 	return 0;
 }

@@ -1,4 +1,4 @@
-/* The pipeline's state, shared by its three parts: scheduling, transfers and streams. */
+/* The pipeline's state, shared by its parts: scheduling, transfers, spools and streams. */
 #ifndef CUDAENV_FETCH_JOB_H
 #define CUDAENV_FETCH_JOB_H
 
@@ -77,17 +77,27 @@ struct pipeline {
 
 /* Starts the next request, or opens a local mirror's file. Fails when no mirror is left. */
 int transfer_start(struct job *job, struct error *err);
-/* Whether a paused transfer's ring has room again. The mutex is held. */
-bool transfer_can_wake(const struct job *job);
-/* Lets such a transfer go on. */
-void transfer_wake(struct job *job);
-/* Writes what has arrived, so that the worker can read it. */
-int transfer_flush(struct job *job, struct error *err);
 /* Handles the end of a request: the job is complete, or set up for a retry, or has failed. */
 int transfer_finish(struct job *job, CURLcode result, struct error *err);
 /* Discards what a rejected job received and sets it up to start over, if that can help. */
 int transfer_restart(struct job *job, struct error *err);
 void transfer_stop(struct job *job);
+
+/* Opens the partial file, and takes what an earlier run left in it as received. */
+int spool_open(struct job *job, struct error *err);
+/* Lets the worker read up to `received`. */
+void spool_announce(struct job *job, uint64_t received, bool complete);
+/* Writes what is pending if it fills a block. A failure is kept for spool_flush() to describe. */
+int spool_write_block(struct job *job);
+/* Writes all that is pending. */
+int spool_flush(struct job *job, struct error *err);
+/* Whether the ring lacks room for `length` more bytes. If so, the transfer counts as paused. */
+bool spool_must_pause(struct job *job, size_t length);
+/* Whether a paused transfer's ring has room again. The mutex is held. */
+bool spool_can_wake(const struct job *job);
+/* Lets such a transfer go on. */
+void spool_wake(struct job *job);
+void spool_close(struct job *job);
 
 /* Runs the consumer on a job in a worker thread. Returns 1 if the hash was wrong. */
 int stream_consume(struct job *job, struct error *err);

@@ -51,7 +51,7 @@ static int await_span(const struct fetch_stream *stream, struct span *span, stru
 
 	pthread_mutex_lock(&pipeline->mutex);
 	job->consumed = stream->offset;
-	if (transfer_can_wake(job))
+	if (spool_can_wake(job))
 		curl_multi_wakeup(pipeline->multi);
 	while (!pipeline->stopping && !job->complete && job->received == stream->offset)
 		pthread_cond_wait(&pipeline->changed, &pipeline->mutex);

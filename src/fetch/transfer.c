@@ -4,27 +4,15 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/system.h"
-#include "base/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-	WRITE_BLOCK = 256 * 1024,
-	MOST_MIRRORS = 63,
-	LONGEST_BACKOFF = 30,
-	LONGEST_RETRY_AFTER = 300
-};
-
-/* A transfer whose first SPEED_SAMPLE bytes come at FAST_LINK bytes a second is not kept on disk.
- */
-#define SPEED_SAMPLE (4 * MIB)
-#define FAST_LINK 100e6
+enum { MOST_MIRRORS = 63, LONGEST_BACKOFF = 30, LONGEST_RETRY_AFTER = 300 };
 
 /* The limit for an archive whose size upstream does not state. */
 #define LARGEST_UNSIZED ((uint64_t)16 << 30)
@@ -53,99 +41,6 @@ static uint64_t size_limit(const struct job *job)
 	return expected ? expected + MIB : LARGEST_UNSIZED;
 }
 
-static void announce(struct job *job, uint64_t received, bool complete)
-{
-	pthread_mutex_lock(&job->pipeline->mutex);
-	job->received = received;
-	job->complete = complete;
-	if (complete && !job->size)
-		job->size = received;
-	if (job->work == WORK_UNSTARTED && (received || complete))
-		job->work = WORK_READY;
-	pthread_cond_broadcast(&job->pipeline->changed);
-	pthread_mutex_unlock(&job->pipeline->mutex);
-}
-
-static void write_to_ring(struct job *job, size_t length)
-{
-	const size_t at = job->received % RING_SIZE;
-	const size_t first = length < RING_SIZE - at ? length : RING_SIZE - at;
-
-	memcpy(job->ring + at, job->pending.data, first);
-	memcpy(job->ring, job->pending.data + first, length - first);
-}
-
-static void consider_ring(struct job *job)
-{
-	const uint64_t fetched = job->received - job->attempt_start;
-
-	if (job->ring || fetched < SPEED_SAMPLE ||
-	    (double)fetched < FAST_LINK * (system_clock() - job->attempt_time))
-		return;
-	pthread_mutex_lock(&job->pipeline->mutex);
-	job->ring = xrealloc(NULL, RING_SIZE);
-	job->ring_from = job->received;
-	pthread_mutex_unlock(&job->pipeline->mutex);
-}
-
-/* The mutex is held. */
-static uint64_t ring_backlog(const struct job *job)
-{
-	return job->received - (job->consumed > job->ring_from ? job->consumed : job->ring_from);
-}
-
-static bool must_pause(struct job *job, size_t length)
-{
-	if (!job->ring)
-		return false;
-	pthread_mutex_lock(&job->pipeline->mutex);
-	const bool full = job->paused =
-		ring_backlog(job) + job->pending.length + length > RING_SIZE;
-	pthread_mutex_unlock(&job->pipeline->mutex);
-	return full;
-}
-
-bool transfer_can_wake(const struct job *job)
-{
-	return job->paused && ring_backlog(job) <= RING_SIZE / 2;
-}
-
-void transfer_wake(struct job *job)
-{
-	pthread_mutex_lock(&job->pipeline->mutex);
-	const bool wake = transfer_can_wake(job);
-	job->paused &= !wake;
-	pthread_mutex_unlock(&job->pipeline->mutex);
-	if (wake && job->http.handle)
-		curl_easy_pause(job->http.handle, CURLPAUSE_CONT);
-}
-
-static int write_pending(struct job *job)
-{
-	const size_t length = job->pending.length;
-
-	job->pending.length = 0;
-	if (!length || job->write_error)
-		return job->write_error ? -1 : 0;
-	if (job->ring) {
-		write_to_ring(job, length);
-	} else if (file_write_all(job->fd, job->pending.data, length) < 0) {
-		job->write_error = errno;
-		return -1;
-	}
-	announce(job, job->received + length, false);
-	consider_ring(job);
-	return 0;
-}
-
-int transfer_flush(struct job *job, struct error *err)
-{
-	if (write_pending(job) == 0)
-		return 0;
-	errno = job->write_error;
-	return fail_errno(err, "cannot write '%s'", job->download->partial);
-}
-
 static void note_answer(struct job *job)
 {
 	const bool ranged = http_status(&job->http) == 206;
@@ -168,7 +63,7 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context)
 
 	if (!job->answered)
 		note_answer(job);
-	if (must_pause(job, length))
+	if (spool_must_pause(job, length))
 		return CURL_WRITEFUNC_PAUSE;
 
 	const size_t repeated = job->discard < length ? (size_t)job->discard : length;
@@ -180,7 +75,7 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context)
 		pthread_mutex_unlock(&job->pipeline->mutex);
 		return 0;
 	}
-	return job->pending.length >= WRITE_BLOCK && write_pending(job) < 0 ? 0 : length;
+	return spool_write_block(job) < 0 ? 0 : length;
 }
 
 /* Moves to a mirror that has not failed in this round, else starts another round after a pause. */
@@ -240,24 +135,7 @@ static int start_local(struct job *job, const char *path, struct error *err)
 	job->local_from = job->received;
 	job->oversized = size > size_limit(job);
 	pthread_mutex_unlock(&job->pipeline->mutex);
-	announce(job, size > size_limit(job) ? size_limit(job) : size, true);
-	return 0;
-}
-
-static int open_partial(struct job *job, struct error *err)
-{
-	const char *path = job->download->partial;
-	struct stat info;
-
-	if (tree_make_parent(path, err) < 0)
-		return -1;
-	job->fd = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-	if (job->fd < 0 || fstat(job->fd, &info) < 0)
-		return fail_errno(err, "cannot write '%s'", path);
-
-	const uint64_t have = (uint64_t)info.st_size;
-	announce(job, have, job->download->artifact->size && have >= job->download->artifact->size);
-	job->mixed = have > 0;
+	spool_announce(job, size > size_limit(job) ? size_limit(job) : size, true);
 	return 0;
 }
 
@@ -271,7 +149,7 @@ int transfer_start(struct job *job, struct error *err)
 	SCOPED_STR location = current_location(job);
 	if (location_is_local(location))
 		return start_local(job, location, err);
-	if (job->fd < 0 && open_partial(job, err) < 0)
+	if (job->fd < 0 && spool_open(job, err) < 0)
 		return -1;
 	if (job->complete)
 		return 0;
@@ -329,8 +207,7 @@ static int handle_failure(struct job *job, CURLcode result, struct error *err)
 	if ((double)retry_after > job->retry_after)
 		job->retry_after = retry_after < LONGEST_RETRY_AFTER ? (double)retry_after
 								     : LONGEST_RETRY_AFTER;
-	/* A link that keeps breaking gets there in the end, as long as each try brings something.
-	 */
+	/* A link that keeps breaking gets there in the end, if each try brings something. */
 	if (job->received > job->attempt_start)
 		job->rounds = 0;
 	return move_on(job, failure == HTTP_PERMANENT, err);
@@ -339,13 +216,13 @@ static int handle_failure(struct job *job, CURLcode result, struct error *err)
 int transfer_finish(struct job *job, CURLcode result, struct error *err)
 {
 	const uint64_t expected = job->download->artifact->size;
-	int rc = transfer_flush(job, err);
+	int rc = spool_flush(job, err);
 
 	if (result == CURLE_OK && ended_early(job))
 		result = CURLE_PARTIAL_FILE;
 	if (rc == 0 &&
 	    (result == CURLE_OK || job->oversized || (expected && job->received >= expected)))
-		announce(job, job->received, true);
+		spool_announce(job, job->received, true);
 	else if (rc == 0)
 		rc = handle_failure(job, result, err);
 	end_request(job);
@@ -384,14 +261,6 @@ int transfer_restart(struct job *job, struct error *err)
 
 void transfer_stop(struct job *job)
 {
-	if (!job->ring)
-		write_pending(job);
+	spool_close(job);
 	end_request(job);
-	scoped_close(&job->fd);
-	scoped_close(&job->local_fd);
-	free(job->ring);
-	job->fd = job->local_fd = -1;
-	job->ring = NULL;
-	job->ring_from = job->local_from = NEVER;
-	job->paused = false;
 }

@@ -1,8 +1,7 @@
 /* Turning a verdict into warnings, or into a refusal that names the ways out. */
 #include "host/verdict.h"
 
-/* The newest known release to which there is no objection; failing that, one that is not refused.
- */
+/* The newest known release that meets no objection; failing that, one that is not refused. */
 static struct version newest_fit(const struct catalog *catalog, const struct machine *machine,
 				 enum objection *objection)
 {

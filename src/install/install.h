@@ -30,8 +30,7 @@ int installation_perform(struct installation *installation, const struct order *
 			 const struct context *context, struct error *err);
 void installation_release(struct installation *installation);
 
-/* Fetches what a receipt lacks, and builds and publishes its toolchain. The caller holds the locks.
- */
+/* Fetches what a receipt lacks, and publishes its toolchain. The caller holds the locks. */
 int install_receipt(const char *path, const struct receipt *receipt, const struct supply *supply,
 		    const struct context *context, struct error *err);
 

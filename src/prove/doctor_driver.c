@@ -1,5 +1,4 @@
-/* The doctor's checks of the driver. Having none is no fault: login nodes and image builds do not.
- */
+/* The doctor's checks of the driver. Having none is no fault, as on a login node. */
 #include "prove/doctor.h"
 
 #include "base/path.h"

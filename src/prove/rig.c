@@ -30,8 +30,7 @@ int rig_open(struct rig *rig, const struct context *context, const struct select
 		environment_filter(&rig->environment, search_paths[i], is_relative, NULL);
 	/* nvcc's scratch files go with the directory, even if it is killed. */
 	environment_set(&rig->environment, "TMPDIR", ".");
-	/* One kernel needs neither several work queues nor every module, and starts faster without.
-	 */
+	/* One kernel starts faster without several work queues and without every module. */
 	environment_set(&rig->environment, "CUDA_DEVICE_MAX_CONNECTIONS", "1");
 	environment_set(&rig->environment, "CUDA_MODULE_LOADING", "LAZY");
 	if (!options.without_gpu)

@@ -113,8 +113,7 @@ int runtime_only_run(const struct rig *rig, struct stage *stage, struct error *e
 	SCOPED_STR source = self_data("selftest/kernel.ptx");
 	SCOPED(outcome) outcome = { 0 };
 
-	/* Without a GPU, ptxas still has to show that it works, on an architecture that all have.
-	 */
+	/* Without a GPU, ptxas must still show that it works, on an architecture that all have. */
 	for (size_t i = 0; i == 0 || i < rig->architectures.count; i++) {
 		const unsigned sm =
 			rig->architectures.count

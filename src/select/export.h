@@ -1,5 +1,4 @@
-/* A toolchain's environment in the languages of other tools, from the same changes as the hook's.
- */
+/* A toolchain's environment in other tools' languages, from the same changes as the hook's. */
 #ifndef CUDAENV_SELECT_EXPORT_H
 #define CUDAENV_SELECT_EXPORT_H
 

@@ -6,8 +6,7 @@
 #include "base/tree.h"
 #include "select/toolchain.h"
 
-/* These exist before any toolchain does, so that a missing pin can never fall through to another.
- */
+/* These exist before any toolchain, so that a missing pin never falls through to another. */
 #define ALWAYS "nvcc ptxas nvlink fatbinary"
 
 static void add_programs(const char *toolchain, struct strlist *programs)
@@ -55,8 +54,7 @@ char *shims_bypass(const struct environment *environment, const char *name)
 		SCOPED_STR program = path_find_program(dirs.items[i], name);
 		SCOPED_STR real = program ? path_real(program) : NULL;
 
-		/* By name, so that the shims of two installations cannot call each other for ever.
-		 */
+		/* By name, so that two installations' shims cannot call each other for ever. */
 		if (real && !text_equal(path_name(real), path_name(launcher)))
 			return take_string(&program);
 	}

@@ -1,5 +1,4 @@
-/* A link such as /usr/local/cuda that points at the root's `current`, so that swaps need no root.
- */
+/* A link such as /usr/local/cuda to the root's `current`, so that swaps need no root. */
 #ifndef CUDAENV_SELECT_SYSTEM_LINK_H
 #define CUDAENV_SELECT_SYSTEM_LINK_H
 

@@ -27,8 +27,7 @@ const struct piece *blueprint_find(const struct blueprint *blueprint, const char
 void blueprint_settle(struct blueprint *blueprint);
 
 int blueprint_build(const struct blueprint *blueprint, const char *dir, struct error *err);
-/* The first piece that `dir` lacks or has otherwise, or NULL. The store itself is taken as sound.
- */
+/* The first piece that `dir` lacks or has otherwise, or NULL. The store is taken as sound. */
 const struct piece *blueprint_find_damage(const struct blueprint *blueprint, const char *dir);
 void blueprint_release(struct blueprint *blueprint);
 

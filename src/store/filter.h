@@ -23,8 +23,7 @@ struct filter {
 };
 
 void filter_init(struct filter *filter, const struct tables *tables, const struct receipt *plan);
-/* Whether a path in an archive is wanted. Adds the groups that rule it out to `omitted`, if given.
- */
+/* Whether an archive's path is wanted. Adds the groups that rule it out to `omitted`, if any. */
 bool filter_wants(const struct filter *filter, enum shape shape, const char *path,
 		  struct strlist *omitted);
 /* Whether an entry holds everything that the filter wants. */

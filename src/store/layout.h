@@ -1,5 +1,4 @@
-/* Where a file of an archive goes in a toolchain, so that every source ends up in NVIDIA's layout.
- */
+/* Where an archive's file goes in a toolchain, so that every source has NVIDIA's layout. */
 #ifndef CUDAENV_STORE_LAYOUT_H
 #define CUDAENV_STORE_LAYOUT_H
 

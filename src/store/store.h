@@ -36,8 +36,7 @@ int downloads_prepare(struct downloads *downloads, const struct supply *supply,
 		      const struct artifacts *artifacts, struct error *err);
 void downloads_release(struct downloads *downloads);
 
-/* Fetches and stores what the plan lacks, and `damaged` (which may be NULL) whether or not it does.
- */
+/* Fetches and stores what the plan lacks, and in any case `damaged` (which may be NULL). */
 int store_fill(const struct supply *supply, const struct tables *tables, const struct receipt *plan,
 	       const struct artifacts *damaged, struct error *err);
 
