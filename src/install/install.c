@@ -174,9 +174,8 @@ int install_receipt(const char *path, const struct receipt *receipt, const struc
 		return assemble(path, &context->root, tables, receipt, err);
 	if (err->status == STATUS_NETWORK && receipt->compiler_kind == COMPILER_MANAGED)
 		report(context->reporter, REPORT_NOTE,
-		       "this install includes GCC %s from the conda source; '--host-compiler "
-		       "system' "
-		       "leaves it out",
+		       "this install includes GCC %s from the conda source; "
+		       "'--host-compiler system' leaves it out",
 		       version_text(receipt->compiler_version).s);
 	return -1;
 }

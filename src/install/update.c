@@ -241,8 +241,7 @@ int update_on_demand(const struct context *context, struct version wanted, bool 
 		if (!trusted(&upstream, PRODUCT_CUDA, labels.items[i])) {
 			report(context->reporter, REPORT_NOTE,
 			       "the mirror offers CUDA %s, but its index has no pinned hash; "
-			       "'cudaenv update "
-			       "--trust-mirror' accepts it",
+			       "'cudaenv update --trust-mirror' accepts it",
 			       version_text(labels.items[i]).s);
 			continue;
 		}

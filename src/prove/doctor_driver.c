@@ -39,8 +39,7 @@ static void check_missing(struct diagnosis *diagnosis, const char *module)
 			      xformat("the host has driver %s, but this container was not given it",
 				      module),
 			      xstrdup("start it with '--gpus all' (Apptainer: '--nv'), and with "
-				      "'compute' in "
-				      "NVIDIA_DRIVER_CAPABILITIES"));
+				      "'compute' in NVIDIA_DRIVER_CAPABILITIES"));
 	else if (*module)
 		diagnosis_add(
 			diagnosis, "no-driver-library",
@@ -71,8 +70,8 @@ static bool check_shadowing(struct diagnosis *diagnosis, const char *real, bool 
 	else if (differs && (strstr(library, "/compat") || strstr(real, "/compat")))
 		diagnosis_add(diagnosis, "driver-compat",
 			      xformat("%s, a forward-compatibility library, hides the driver's "
-				      "own; that works only "
-				      "on data-centre GPUs, and only while it is the newer one",
+				      "own; that works only on data-centre GPUs, and only "
+				      "while it is the newer one",
 				      library),
 			      unshadow(machine));
 	else
