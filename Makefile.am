@@ -79,6 +79,7 @@ libcudaenv_a_SOURCES = \
 	src/fetch/spool.c \
 	src/fetch/stream.c \
 	src/fetch/transfer.c \
+	src/store/adopted.c src/store/adopted.h \
 	src/store/assemble.c src/store/assemble.h \
 	src/store/blueprint.c src/store/blueprint.h \
 	src/store/checksum.c src/store/checksum.h \

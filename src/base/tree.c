@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,6 +48,17 @@ void tree_list(const char *dir, struct strlist *names)
 			strlist_add(names, entry->d_name);
 	closedir(listing);
 	strlist_sort(names);
+}
+
+void tree_glob(const char *pattern, struct strlist *paths)
+{
+	glob_t found;
+
+	if (glob(pattern, GLOB_BRACE, NULL, &found) == 0)
+		for (size_t i = 0; i < found.gl_pathc; i++)
+			if (!text_has_control(found.gl_pathv[i]))
+				strlist_add_unique(paths, found.gl_pathv[i]);
+	globfree(&found);
 }
 
 int tree_walk(const char *path, tree_visitor *visit, void *context, struct error *err)

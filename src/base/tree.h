@@ -16,6 +16,8 @@ int tree_make(const char *dir, struct error *err);
 int tree_make_parent(const char *path, struct error *err);
 /* Adds the names in `dir`, sorted. One that is missing or unreadable has none. */
 void tree_list(const char *dir, struct strlist *names);
+/* Adds the paths that match a shell pattern with braces, except any with control characters. */
+void tree_glob(const char *pattern, struct strlist *paths);
 
 /* Visits `path` and all below it, children first and without following links, until one fails. */
 typedef int tree_visitor(const char *path, const struct stat *info, void *context,

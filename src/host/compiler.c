@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "base/tree.h"
 
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,17 +45,6 @@ int compiler_default(struct compiler *compiler, const struct environment *enviro
 	return path ? compiler_identify(compiler, path, environment, err) : 0;
 }
 
-static void add_matches(struct strlist *paths, const char *pattern)
-{
-	glob_t found;
-
-	if (glob(pattern, 0, NULL, &found) == 0)
-		for (size_t i = 0; i < found.gl_pathc; i++)
-			if (!text_has_control(found.gl_pathv[i]))
-				strlist_add_unique(paths, found.gl_pathv[i]);
-	globfree(&found);
-}
-
 int compiler_search(struct compiler *compiler, const struct environment *environment,
 		    struct version newest, struct error *err)
 {
@@ -70,8 +59,8 @@ int compiler_search(struct compiler *compiler, const struct environment *environ
 		SCOPED_STR numbered = path_join(dirs.items[i], "g++-[0-9]*");
 
 		if (*plain == '/') {
-			add_matches(&paths, plain);
-			add_matches(&paths, numbered);
+			tree_glob(plain, &paths);
+			tree_glob(numbered, &paths);
 		}
 	}
 	for (size_t i = 0; i < paths.count; i++) {

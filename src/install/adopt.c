@@ -2,14 +2,19 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/process.h"
+#include "base/tree.h"
+#include "host/cuda_api.h"
 #include "install/fit.h"
 #include "install/install.h"
 #include "select/shims.h"
+#include "store/adopted.h"
 
-#include <glob.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { ASK_SECONDS = 60 };
 
 static bool is_toolkit(const char *home)
 {
@@ -28,17 +33,15 @@ static bool is_toolchain(const char *home)
 
 void adopt_discover(struct strlist *homes)
 {
-	glob_t found;
+	SCOPED(strlist) found = { 0 };
 
-	if (glob("{/usr/local/cuda,/usr/local/cuda-*,/opt/cuda}", GLOB_BRACE, NULL, &found) == 0) {
-		for (size_t i = 0; i < found.gl_pathc; i++) {
-			SCOPED_STR home = path_real(found.gl_pathv[i]);
+	tree_glob("{/usr/local/cuda,/usr/local/cuda-*,/opt/cuda}", &found);
+	for (size_t i = 0; i < found.count; i++) {
+		SCOPED_STR home = path_real(found.items[i]);
 
-			if (home && is_toolkit(home) && !is_toolchain(home))
-				strlist_add_unique(homes, home);
-		}
+		if (home && is_toolkit(home) && !is_toolchain(home))
+			strlist_add_unique(homes, home);
 	}
-	globfree(&found);
 }
 
 /* The text after `lead` in a file of the toolkit, read as a version. */
@@ -84,16 +87,52 @@ static struct version find_release(const char *home)
 	return release;
 }
 
+/* In a child process: exits with the major version of the CUDA that cuDNN was built for. */
+static int ask_cudnn(const void *library)
+{
+	size_t (*cudart_version)(void) = NULL;
+	void *const slots[] = { &cudart_version };
+
+	return load_functions(library, "cudnnGetCudartVersion", slots)
+		       ? (int)(cudart_version() / 1000)
+		       : 0;
+}
+
+/* Sets `header` to the system's cudnn_version.h, if its cuDNN was built for the release. */
+static int find_system_cudnn(struct version release, char **header, struct error *err)
+{
+	SCOPED(strlist) headers = { 0 };
+	SCOPED(strlist) libraries = { 0 };
+	SCOPED(outcome) outcome = { 0 };
+
+	adopted_system_headers("cudnn_version.h", &headers);
+	adopted_system_libraries("libcudnn.so", &libraries);
+	if (!headers.count || !libraries.count)
+		return 0;
+
+	const struct process child = { .function = ask_cudnn,
+				       .argument = libraries.items[0],
+				       .seconds = ASK_SECONDS };
+	if (process_run(&child, &outcome, err) < 0)
+		return -1;
+	if (outcome.code == (int)release.part[0])
+		*header = xstrdup(headers.items[0]);
+	return 0;
+}
+
 static int find_cudnn(struct receipt *receipt, struct error *err)
 {
 	static const char *const macros[] = { "#define CUDNN_MAJOR", "#define CUDNN_MINOR",
 					      "#define CUDNN_PATCHLEVEL" };
 	struct addon cudnn = { .name = "cudnn", .version.count = COUNT_OF(macros) };
+	SCOPED_STR header = NULL;
 
-	for (size_t i = 0; i < COUNT_OF(macros); i++)
-		cudnn.version.part[i] =
-			version_after(receipt->adopted, "include/cudnn_version.h", macros[i])
-				.part[0];
+	if (adopted_has_own_cudnn(receipt))
+		header = path_join(receipt->adopted, "include/cudnn_version.h");
+	else if (find_system_cudnn(receipt->release, &header, err) < 0)
+		return -1;
+	for (size_t i = 0; header && i < COUNT_OF(macros); i++)
+		cudnn.version.part[i] = version_after("", header, macros[i]).part[0];
 	return cudnn.version.part[0] ? addons_put(&receipt->addons, &cudnn, err) : 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/tree.h"
+#include "store/adopted.h"
 #include "store/fittings.h"
 #include "store/layout.h"
 
@@ -102,48 +103,12 @@ static void link_applications(struct blueprint *blueprint, const struct tables *
 	}
 }
 
-static void link_children(struct blueprint *blueprint, const char *home, const char *from,
-			  const char *to)
-{
-	SCOPED_STR dir = path_join(home, from);
-	SCOPED(strlist) names = { 0 };
-
-	tree_list(dir, &names);
-	for (size_t i = 0; i < names.count; i++) {
-		SCOPED_STR path = path_join(to, names.items[i]);
-		SCOPED_STR target = path_join(dir, names.items[i]);
-
-		blueprint_add(blueprint, PIECE_LINK, path, target);
-	}
-}
-
-/*
- * An adopted toolchain is a shell of links to the tree. Only the directories in which cudaenv keeps
- * private copies (nvcc.profile, a patched header) are its own.
- */
-static void add_adopted(struct blueprint *blueprint, const struct receipt *receipt)
-{
-	const char *target = receipt->platform->target;
-	SCOPED_STR include = path_join(target, "include");
-	SCOPED_STR crt = path_join(include, "crt");
-	SCOPED_STR lib = path_join(target, "lib");
-	SCOPED_STR lib64 = path_join(receipt->adopted, "lib64");
-	SCOPED_STR libraries = path_join(receipt->adopted, path_is_dir(lib64) ? "lib64" : "lib");
-
-	link_children(blueprint, receipt->adopted, "", "");
-	link_children(blueprint, receipt->adopted, "bin", "bin");
-	link_children(blueprint, receipt->adopted, target, target);
-	link_children(blueprint, receipt->adopted, "include", include);
-	link_children(blueprint, receipt->adopted, "include/crt", crt);
-	blueprint_add(blueprint, PIECE_LINK, lib, libraries);
-}
-
 int assemble_blueprint(struct blueprint *blueprint, const struct root *root,
 		       const struct tables *tables, const struct receipt *receipt,
 		       struct error *err)
 {
 	if (receipt->adopted)
-		add_adopted(blueprint, receipt);
+		adopted_add(blueprint, receipt);
 	for (size_t i = 0; i < receipt->artifacts.count; i++) {
 		const struct layout layout = { .artifact = &receipt->artifacts.items[i],
 					       .receipt = receipt };

@@ -127,3 +127,22 @@ tarball() {
 	same "$(jq -r 'map("\(.name) \(.adopted)") | join(", ")' <<<"${lines[-1]}")" \
 		'12.1.1+adopted /usr/local/cuda-12.1, 13.2.0+adopted /opt/cuda'
 }
+
+@test "an adopted toolkit takes the system's cuDNN, if that was built for it" {
+	need_root
+	cudaenv install 12.1 --source conda --profile minimal --cudnn 9.10.2
+	mv "$root/versions/12.1.1" cuda-12
+	cp -al "$shared/template/it's home/.cudaenv/versions/13.2.0" cuda-13
+	rm cuda-1[23]/.cudaenv-receipt
+	# Where NVIDIA's Debian packages put it.
+	mkdir -p usr/{include,lib}/x86_64-linux-gnu
+	mv cuda-12/include/cudnn* usr/include/x86_64-linux-gnu
+	mv cuda-12/lib64/libcudnn* usr/lib/x86_64-linux-gnu
+	# shellcheck disable=SC2016
+	run unshare --mount sh -ec 'mount -t overlay overlay -o lowerdir=usr:/usr /usr
+		cudaenv adopt cuda-12; cudaenv adopt cuda-13; cudaenv verify
+		cudaenv selftest 12.1 --full
+		cudaenv exec 12.1 -- sh -c "nvcc \"\$0\" -lcudnn && ./a.out" "$0"' "$samples/addons.cpp"
+	expect 0 'Adopted CUDA 12.1.1 with cudnn 9.10.2 in' 'Adopted CUDA 13.2.0 in' 'cudnn 91002'
+	refute 'cudnn    skipped  not in this toolchain'
+}
