@@ -6,11 +6,13 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wconversion -Wstrict-proto
 ARFLAGS = cr
 
 bin_PROGRAMS = cudaenv
-pkglibexec_PROGRAMS = cudaenv-shim
+pkglibexec_PROGRAMS = cudaenv-shim cudaenv-unchanged
 noinst_LIBRARIES = libcudaenv.a
 
 cudaenv_LDADD = libcudaenv.a $(HEAVY_LIBS) $(YAML_LIBS)
 cudaenv_shim_LDADD = libcudaenv.a $(YAML_LIBS)
+cudaenv_unchanged_LDADD = libcudaenv.a $(YAML_LIBS)
+cudaenv_unchanged_LDFLAGS = $(STATIC_LDFLAGS)
 
 libcudaenv_a_SOURCES = \
 	src/base/alloc.c src/base/alloc.h \
@@ -161,7 +163,10 @@ cudaenv_SOURCES = \
 cudaenv_shim_SOURCES = \
 	shims/hook.c \
 	shims/launcher.c shims/launcher.h \
+	shims/prompt.c shims/prompt.h \
 	shims/shim.c
+
+cudaenv_unchanged_SOURCES = shims/prompt.c shims/prompt.h shims/unchanged.c
 
 nobase_dist_pkgdata_DATA = \
 	shims/hook.bash shims/hook.fish shims/hook.zsh \

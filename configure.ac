@@ -19,5 +19,22 @@ PKG_CHECK_MODULES([HEAVY], [libcurl >= 7.68 libarchive >= 3.3.3 libcrypto jansso
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
+dnl Loading libraries is a large part of a prompt's cost. Sanitizers need them loaded, though.
+AC_ARG_ENABLE([static-prompt],
+  [AS_HELP_STRING([--disable-static-prompt], [never link the check at each prompt statically])])
+AC_MSG_CHECKING([how to link the check at each prompt])
+AS_CASE(["$enable_static_prompt $CFLAGS"], [no\ * | *-fsanitize*], [], [
+  usual_ldflags=$LDFLAGS usual_libs=$LIBS
+  LIBS="$YAML_LIBS $LIBS"
+  for flag in -static-pie -static; do
+    LDFLAGS="$usual_ldflags $flag"
+    AC_RUN_IFELSE([AC_LANG_PROGRAM([[const char *yaml_get_version_string(void);]],
+                                   [[return !yaml_get_version_string();]])],
+                  [STATIC_LDFLAGS=$flag; break], [], [break])
+  done
+  LDFLAGS=$usual_ldflags LIBS=$usual_libs])
+AC_MSG_RESULT([${STATIC_LDFLAGS:-dynamically}])
+AC_SUBST([STATIC_LDFLAGS])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

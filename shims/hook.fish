@@ -1,8 +1,9 @@
-# The fish hook. `cudaenv init` sets _cudaenv_program and _cudaenv_launcher before this text.
+# The fish hook. `cudaenv init` first sets the variables that name cudaenv's programs.
 
 set -g _cudaenv_seen ''
 
 function _cudaenv_update
+    set -g _cudaenv_choice "$CUDAENV_ROOT $CUDAENV_VERSION $CUDAENV_DRIVER_CUDA"
     $_cudaenv_launcher hook fish $argv[1] "$_cudaenv_seen" | source
     return 0
 end
@@ -26,7 +27,9 @@ function cudaenv
     if contains -- "$argv[1]" use global shell; and not contains -- --unset $argv
         set -g _cudaenv_seen "again$_cudaenv_seen"
         _cudaenv_update quiet
-    else
+    else if test "$argv[1]" = shell
+        or test "$_cudaenv_choice" = "$CUDAENV_ROOT $CUDAENV_VERSION $CUDAENV_DRIVER_CUDA"
+        # Variables that were set for this one command must not switch the shell.
         _cudaenv_hook
     end
 end

@@ -1,10 +1,11 @@
-# The zsh hook. `cudaenv init` sets _cudaenv_program and _cudaenv_launcher before this text.
+# The zsh hook. `cudaenv init` first sets the variables that name cudaenv's programs.
 
-typeset -g _cudaenv_seen=
+typeset -g _cudaenv_seen= _cudaenv_choice=
 
-# Most prompts change nothing. Asking only that needs no pipe and no search for libraries.
+# Most prompts change nothing. Asking only that needs no pipe.
 _cudaenv_update() {
-	LD_LIBRARY_PATH='' "$_cudaenv_launcher" unchanged "$_cudaenv_seen" 2>/dev/null ||
+	_cudaenv_choice="${CUDAENV_ROOT-} ${CUDAENV_VERSION-} ${CUDAENV_DRIVER_CUDA-}"
+	"$_cudaenv_unchanged" "$_cudaenv_seen" 2>/dev/null ||
 		eval "$("$_cudaenv_launcher" hook zsh "$1" "$_cudaenv_seen")"
 }
 
@@ -28,7 +29,11 @@ cudaenv() {
 		_cudaenv_seen=again$_cudaenv_seen
 		_cudaenv_update quiet
 		;;
-	*) _cudaenv_hook ;;
+	*)
+		# Variables that were set for this one command must not switch the shell.
+		[[ $_cudaenv_choice != "${CUDAENV_ROOT-} ${CUDAENV_VERSION-} ${CUDAENV_DRIVER_CUDA-}" ]] ||
+			_cudaenv_hook
+		;;
 	esac
 }
 

@@ -22,8 +22,6 @@ int main(int argc, char **argv)
 
 	if (invoked && !text_equal(path_name(invoked), "cudaenv-shim"))
 		rc = shim_run(invoked, argv, &err);
-	else if (argc == 3 && text_equal(argv[1], "unchanged"))
-		return !hook_is_unchanged(argv[2]);
 	else if (argc == 5 && text_equal(argv[1], "hook"))
 		rc = hook_run(argv[2], text_equal(argv[3], "test"), argv[4], &err);
 	else

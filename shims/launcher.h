@@ -1,6 +1,6 @@
 /*
- * cudaenv-shim: the small program behind every shim and every prompt. It links no network, archive
- * or crypto library, takes no lock, and starts cudaenv when a switch needs more.
+ * cudaenv-shim: the small program behind every shim and the shell hook. It links no network,
+ * archive or crypto library, takes no lock, and starts cudaenv when a switch needs more.
  */
 #ifndef CUDAENV_SHIMS_LAUNCHER_H
 #define CUDAENV_SHIMS_LAUNCHER_H
@@ -16,9 +16,6 @@ int shim_run(const char *invoked, char **argv, struct error *err);
  * toolchain gets the full verdict and the selftest.
  */
 int hook_run(const char *shell, bool test, const char *seen, struct error *err);
-
-/* Whether hook_run() would print nothing. */
-bool hook_is_unchanged(const char *seen);
 
 void launcher_print_error(const struct error *err);
 

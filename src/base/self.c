@@ -7,6 +7,7 @@
 #include <sys/auxv.h>
 
 #define LAUNCHER "cudaenv-shim"
+#define UNCHANGED "cudaenv-unchanged"
 
 static char *running_file(void)
 {
@@ -21,11 +22,12 @@ static char *running_file(void)
 /* Translates a configured directory to where it is now; in a build directory, to `built`. */
 static char *locate(const char *configured, const char *built, const char *name)
 {
-	static const char *const homes[] = { BINDIR, PKGLIBEXECDIR };
 	SCOPED_STR running = running_file();
 	SCOPED_STR here = path_parent(running);
 	SCOPED_STR marker = path_join(here, "cudaenv-data");
-	SCOPED_STR from = path_normalize(homes[text_after(path_name(running), LAUNCHER) != NULL]);
+	const bool helper = text_after(path_name(running), LAUNCHER) ||
+			    text_after(path_name(running), UNCHANGED);
+	SCOPED_STR from = path_normalize(helper ? PKGLIBEXECDIR : BINDIR);
 	SCOPED_STR to = path_normalize(configured);
 	SCOPED_STR way = path_exists(marker) ? xstrdup(built) : path_relative(from, to);
 	SCOPED_STR path = xformat("%s/%s/%s", here, way, name);
@@ -41,6 +43,11 @@ char *self_program(void)
 char *self_launcher(void)
 {
 	return locate(PKGLIBEXECDIR, ".", LAUNCHER);
+}
+
+char *self_unchanged(void)
+{
+	return locate(PKGLIBEXECDIR, ".", UNCHANGED);
 }
 
 char *self_data(const char *name)

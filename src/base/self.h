@@ -8,6 +8,7 @@
 /* The caller frees these. */
 char *self_program(void);
 char *self_launcher(void);
+char *self_unchanged(void);
 /* A shipped file, such as "manifests/profiles.yaml". */
 char *self_data(const char *name);
 

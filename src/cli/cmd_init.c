@@ -10,6 +10,7 @@ int cmd_init(struct invocation *call, struct error *err)
 {
 	SCOPED_STR program = self_program();
 	SCOPED_STR launcher = self_launcher();
+	SCOPED_STR unchanged = self_unchanged();
 	SCOPED(buf) code = { 0 };
 	struct error ignored;
 	enum shell shell;
@@ -21,6 +22,7 @@ int cmd_init(struct invocation *call, struct error *err)
 	SCOPED_STR hook = self_data(name);
 	shell_assign(&code, shell, "_cudaenv_program", program);
 	shell_assign(&code, shell, "_cudaenv_launcher", launcher);
+	shell_assign(&code, shell, "_cudaenv_unchanged", unchanged);
 	if (file_read(hook, MIB, &code, err) < 0)
 		return -1;
 	/* A shell must start whatever state the root is in; the hook reports its troubles. */

@@ -4,6 +4,7 @@
 #include "cli/json.h"
 #include "cli/output.h"
 #include "host/activation.h"
+#include "host/python.h"
 #include "select/shell.h"
 #include "select/shims.h"
 
@@ -149,7 +150,7 @@ void switching_note_shield(const struct context *context, const struct selection
 	SCOPED(environment) environment = { 0 };
 
 	environment_inherit(&environment);
-	SCOPED_STR python = activation_shielded_python(&context->root, selection, &environment);
+	SCOPED_STR python = python_shielded(&context->root, selection, &environment);
 	if (python && selection->toolchain.path)
 		report(context->reporter, REPORT_NOTE, SHIELD_NOTE, python);
 }

@@ -7,17 +7,6 @@
 
 #include <string.h>
 
-char *activation_shielded_python(const struct root *root, const struct selection *selection,
-				 const struct environment *environment)
-{
-	SCOPED(python) python = { 0 };
-
-	if (!config_is(&root->config, SETTING_LIBRARY_PATH, "auto"))
-		return NULL;
-	python_find(&python, environment, selection->project.dir);
-	return python_has_cuda_wheels(&python) ? take_string(&python.prefix) : NULL;
-}
-
 void activation_apply(const struct root *root, const struct selection *selection,
 		      const struct driver *driver, struct environment *environment)
 {
@@ -32,7 +21,7 @@ void activation_apply(const struct root *root, const struct selection *selection
 		architectures_recall(root, toolchain->receipt.release, &architectures);
 
 	const bool never = config_is(&root->config, SETTING_LIBRARY_PATH, "never");
-	SCOPED_STR shielded = activation_shielded_python(root, selection, environment);
+	SCOPED_STR shielded = python_shielded(root, selection, environment);
 	SCOPED_STR driver_dir = driver->off_path && !never ? path_parent(driver->library) : NULL;
 	const struct changes_input input = { .toolchain = toolchain->path,
 					     .receipt = &toolchain->receipt,

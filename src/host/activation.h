@@ -9,13 +9,6 @@
 	"the toolchain stays off LD_LIBRARY_PATH, because %s has CUDA libraries of its own; " \
 	"programs linked now get an rpath instead"
 
-/*
- * The Python environment for whose sake the toolchain stays off LD_LIBRARY_PATH under
- * `library-path: auto`, or NULL.
- */
-char *activation_shielded_python(const struct root *root, const struct selection *selection,
-				 const struct environment *environment);
-
 /* `environment` must be free of earlier changes. Does nothing for "system". */
 void activation_apply(const struct root *root, const struct selection *selection,
 		      const struct driver *driver, struct environment *environment);

@@ -60,6 +60,17 @@ bool python_has_cuda_wheels(const struct python *python)
 	return false;
 }
 
+char *python_shielded(const struct root *root, const struct selection *selection,
+		      const struct environment *environment)
+{
+	SCOPED(python) python = { 0 };
+
+	if (!config_is(&root->config, SETTING_LIBRARY_PATH, "auto"))
+		return NULL;
+	python_find(&python, environment, selection->project.dir);
+	return python_has_cuda_wheels(&python) ? take_string(&python.prefix) : NULL;
+}
+
 /* Finds "NAME-VERSION...SUFFIX" in a directory. */
 static struct version version_in(const char *dir, const char *name, const char *suffix)
 {

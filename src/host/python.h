@@ -4,6 +4,7 @@
 
 #include "base/version.h"
 #include "select/environment.h"
+#include "select/selection.h"
 
 struct python {
 	char *prefix; /* NULL: there is none */
@@ -20,6 +21,12 @@ void python_find(struct python *python, const struct environment *environment,
 		 const char *project_dir);
 /* Whether it carries CUDA libraries from NVIDIA's wheels, which a toolkit could displace. */
 bool python_has_cuda_wheels(const struct python *python);
+/*
+ * The Python environment for whose sake the toolchain stays off LD_LIBRARY_PATH under
+ * `library-path: auto`, or NULL.
+ */
+char *python_shielded(const struct root *root, const struct selection *selection,
+		      const struct environment *environment);
 /* The version of an installed distribution, named as in its .dist-info; empty if absent. */
 struct version python_distribution(const struct python *python, const char *name);
 /* The version of an installed conda package; empty if absent. */

@@ -75,6 +75,23 @@ END
 	done
 }
 
+@test "a variable that is set for one command does not switch the shell" {
+	for shell in bash zsh fish; do
+		run in_shell "$shell" 'cd new; CUDAENV_VERSION=11.8 cudaenv current; nvcc --version'
+		expect 0 '11.8.0 (set by CUDAENV_VERSION)' 'release 12.1'
+	done
+}
+
+@test "an unchanged prompt does not need the launcher, even with a cudaenv.yaml" {
+	echo 'architectures: 80' >new/cudaenv.yaml
+	for shell in bash zsh; do
+		run in_shell "$shell" 'cd new; _cudaenv_launcher=/bin/echo; _cudaenv_hook; echo "$CUDAARCHS"'
+		expect 0
+		same "${lines[-1]}" 80
+		refute hook
+	done
+}
+
 @test "a block outlasts a restored PATH, another nvcc put first, and lost shims" {
 	pin missing 12.4
 	other=$root/versions/11.8.0/bin

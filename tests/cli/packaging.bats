@@ -35,9 +35,10 @@ clone_checkout() {
 	same "$(find "$guest/usr" -name 'libcurl*.so*' -o -name 'libarchive.so*' -o -name 'libyaml*.so*')" ''
 	run in_debian13 1000 "$WORKS"
 	expect 0 'compile  passed' 'built by 13.0'
-	same "$(find "$guest/opt/cudaenv"/{bin,lib,libexec} -type f -exec objdump -T {} + |
+	same "$(find "$guest/opt/cudaenv"/{bin,lib,libexec} -type f ! -name '*-unchanged' -exec objdump -T {} + |
 		grep -oE 'GLIBC_[0-9.]+' | cat - <(echo GLIBC_2.28) | sort -V | tail -n 1)" GLIBC_2.28
-	for package in libcurl libarchive openssl yaml jansson liblzma xxhash; do
+	in_debian13 1000 'cudaenv init bash >hook && . ./hook && "$_cudaenv_unchanged" "$_cudaenv_seen"'
+	for package in glibc libcurl libarchive openssl yaml jansson liblzma xxhash; do
 		(($(find "$guest/opt/cudaenv/share/licenses/$package" -type f | wc -l) > 1))
 	done
 }
