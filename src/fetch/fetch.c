@@ -4,22 +4,20 @@
 #include "base/interrupt.h"
 #include "base/system.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum { FEWEST_TRANSFERS = 2, MOST_TRANSFERS = 8, POLL_MS = 100 };
+
+/* A worker that has read its archive only waits for the disk, and leaves its core to another. */
+enum { WORKERS_PER_CORE = 3 };
 
 /*
  * Small archives spend their time waiting, on round trips and on syncing many little files. They
  * have a lane of their own, one transfer and one worker, so that they do not all come at the end.
  */
 #define SMALL_ARCHIVE 4000000
-
-struct worker {
-	struct pipeline *pipeline;
-	pthread_t thread;
-	bool small_only;
-};
 
 static bool is_small(const struct job *job)
 {
@@ -37,35 +35,52 @@ static void note_failure(struct pipeline *pipeline, const struct error *err)
 	pthread_cond_broadcast(&pipeline->changed);
 }
 
-static struct job *await_job(const struct worker *worker)
+/* The mutex is held. Gives the job the small lane or a core. NULL means to stop. */
+static struct job *await_job(struct pipeline *pipeline)
 {
-	struct pipeline *pipeline = worker->pipeline;
-
 	while (!pipeline->stopping) {
 		for (size_t i = 0; i < pipeline->fetch->count; i++) {
 			struct job *job = &pipeline->jobs[i];
 
-			if (job->work == WORK_READY && (!worker->small_only || is_small(job)))
+			if (job->work != WORK_READY)
+				continue;
+			if (is_small(job) && !pipeline->in_small_lane) {
+				pipeline->in_small_lane = job;
 				return job;
+			}
+			if (pipeline->busy_cores < pipeline->cores) {
+				pipeline->busy_cores++;
+				job->has_core = true;
+				return job;
+			}
 		}
 		pthread_cond_wait(&pipeline->changed, &pipeline->mutex);
 	}
 	return NULL;
 }
 
+void job_free_core(struct job *job)
+{
+	job->pipeline->busy_cores -= job->has_core;
+	job->has_core = false;
+	pthread_cond_broadcast(&job->pipeline->changed);
+}
+
 static void *work(void *argument)
 {
-	const struct worker *worker = argument;
-	struct pipeline *pipeline = worker->pipeline;
+	struct pipeline *pipeline = argument;
 	struct error err;
 
 	pthread_mutex_lock(&pipeline->mutex);
-	for (struct job *job; (job = await_job(worker));) {
+	for (struct job *job; (job = await_job(pipeline));) {
 		job->work = WORK_RUNNING;
 		pthread_mutex_unlock(&pipeline->mutex);
 
 		const int rc = stream_consume(job, &err);
 		pthread_mutex_lock(&pipeline->mutex);
+		if (pipeline->in_small_lane == job)
+			pipeline->in_small_lane = NULL;
+		job_free_core(job);
 		if (rc < 0)
 			note_failure(pipeline, &err);
 		else
@@ -108,7 +123,7 @@ static ssize_t collect_jobs(struct pipeline *pipeline, struct fetch_status *stat
 }
 
 /*
- * No more large transfers run than there are workers, so on a slow link each archive is unpacked as
+ * No more large transfers run than there are cores, so on a slow link each archive is unpacked as
  * it arrives. On a faster one the transfers run ahead. One that has begun is never held back,
  * because a worker may be waiting for it.
  */
@@ -211,17 +226,17 @@ static int largest_first(const void *left, const void *right)
 static void run(struct pipeline *pipeline)
 {
 	const size_t count = pipeline->fetch->count;
-	const size_t wanted = 1 + (pipeline->cores < count ? pipeline->cores : count);
-	struct worker *workers = xcalloc(wanted, sizeof(*workers));
+	const size_t most = 1 + (size_t)WORKERS_PER_CORE * pipeline->cores;
+	const size_t wanted = most < count ? most : count;
+	pthread_t *workers = xcalloc(wanted, sizeof(*workers));
 	struct fetch_status *statuses = xcalloc(count, sizeof(*statuses));
 	struct error err;
 	size_t started = 0;
 
-	for (; started < wanted; started++) {
-		workers[started] = (struct worker){ pipeline, .small_only = started == wanted - 1 };
-		if (pthread_create(&workers[started].thread, NULL, work, &workers[started]))
-			break;
-	}
+	/* Otherwise each worker would keep the memory of its last decoder. */
+	mallopt(M_ARENA_MAX, 1);
+	while (started < wanted && pthread_create(&workers[started], NULL, work, pipeline) == 0)
+		started++;
 
 	const int rc = started ? schedule(pipeline, statuses, &err)
 			       : fail(&err, STATUS_FAILURE, "cannot start a thread");
@@ -232,7 +247,7 @@ static void run(struct pipeline *pipeline)
 	pthread_cond_broadcast(&pipeline->changed);
 	pthread_mutex_unlock(&pipeline->mutex);
 	for (size_t i = 0; i < started; i++)
-		pthread_join(workers[i].thread, NULL);
+		pthread_join(workers[i], NULL);
 	free(workers);
 	free(statuses);
 }

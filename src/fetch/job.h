@@ -30,6 +30,7 @@ struct job {
 	uint64_t size; /* the manifest's, else the server's, else 0 */
 	bool complete; /* nothing more will be received */
 	bool oversized;
+	bool has_core;
 	struct error rejection;
 
 	/*
@@ -70,10 +71,15 @@ struct pipeline {
 	CURLM *multi;
 	pthread_mutex_t mutex;
 	pthread_cond_t changed;
+	unsigned busy_cores;
+	const struct job *in_small_lane;
 	bool stopping;
 	bool failed;
 	struct error error;
 };
+
+/* Lets another job have this one's core, if it has one. The mutex is held. */
+void job_free_core(struct job *job);
 
 /* Starts the next request, or opens a local mirror's file. Fails when no mirror is left. */
 int transfer_start(struct job *job, struct error *err);

@@ -106,6 +106,9 @@ int fetch_verify(struct fetch_stream *stream, struct error *err)
 		continue;
 	if (got < 0)
 		return -1;
+	pthread_mutex_lock(&stream->job->pipeline->mutex);
+	job_free_core(stream->job);
+	pthread_mutex_unlock(&stream->job->pipeline->mutex);
 
 	const struct short_text actual = sha256_finish(&stream->hash);
 	stream->checked = true;

@@ -84,9 +84,9 @@ static int write_content(struct extraction *extraction, struct input *member, in
 			return fail_errno(err, "cannot write '%s'", file->path);
 		file->size += (uint64_t)got;
 		if (file->size - flushed >= WRITEBACK_MIB * MIB) {
-			sync_file_range(fd, (off_t)flushed, (off_t)(file->size - flushed),
+			sync_file_range(fd, (off_t)flushed, WRITEBACK_MIB * MIB,
 					SYNC_FILE_RANGE_WRITE);
-			flushed = file->size;
+			flushed += WRITEBACK_MIB * MIB;
 			/* Reusing pages that are written is cheaper than filling fresh ones. */
 			if (flushed > KEPT_MIB * MIB)
 				posix_fadvise(fd, 0, (off_t)(flushed - KEPT_MIB * MIB),

@@ -27,11 +27,18 @@ enter_bench() {
 	cd "$scratch" || exit
 }
 
-# measure HYPERFINE_ARGUMENT...: prints each command's median, and the first one's ratio to it.
+# measure HYPERFINE_ARGUMENT...: prints each command's median, and the first one's ratio to it. The
+# commands take turns, five times, so that a machine whose speed drifts treats them alike.
 measure() {
-	hyperfine --style none --export-json "$scratch/times.json" "$@" >/dev/null
-	jq -r '.results[0].median as $ours | .results[] | [.command, .median, .min, .max, $ours / .median]
-		| @tsv' "$scratch/times.json" | awk -F '\t' '{
+	local round
+	for ((round = 0; round < ${ROUNDS:-5}; round++)); do
+		hyperfine --style none --export-json "$scratch/round.json" "$@" >/dev/null 2>"$scratch/errors" ||
+			die "$(<"$scratch/errors")"
+		cat "$scratch/round.json"
+	done >"$scratch/times.json"
+	jq -rs 'map(.results) | transpose | map((map(.times[]) | sort) as $times
+		| [.[0].command, $times[$times | length / 2 | floor], $times[0], $times[-1]])
+		| .[0][1] as $ours | .[] | . + [$ours / .[1]] | @tsv' "$scratch/times.json" | awk -F '\t' '{
 			unit = $2 < 1 ? "ms" : "s"; k = $2 < 1 ? 1000 : 1
 			printf "  %-28s %8.2f %-2s (%.2f to %.2f)", $1, $2 * k, unit, $3 * k, $4 * k
 			print NR == 1 ? "" : sprintf("   cudaenv takes %.3f of this", $5) }'
