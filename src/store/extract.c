@@ -14,8 +14,7 @@ enum {
 	LONGEST_NAME = 1024,
 	MOST_MEMBERS = 200000,
 	MIB_OF_NAMES = 24,
-	/* An archive may unpack to FREE_MIB plus GROWTH times its own size. Real ones reach 12
-	   times. */
+	/* An archive may unpack to FREE_MIB plus GROWTH times its size. Real headers reach 18. */
 	FREE_MIB = 256,
 	GROWTH = 40,
 	WRITEBACK_MIB = 8,
