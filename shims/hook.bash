@@ -34,8 +34,9 @@ cudaenv() {
 		;;
 	*)
 		# Variables that were set for this one command must not switch the shell.
-		[[ $_cudaenv_choice != "${CUDAENV_ROOT-} ${CUDAENV_VERSION-} ${CUDAENV_DRIVER_CUDA-}" ]] ||
+		if [[ $_cudaenv_choice == "${CUDAENV_ROOT-} ${CUDAENV_VERSION-} ${CUDAENV_DRIVER_CUDA-}" ]]; then
 			_cudaenv_hook
+		fi
 		;;
 	esac
 }

@@ -82,6 +82,18 @@ END
 	done
 }
 
+@test "the shell function ends with the status of the command" {
+	for shell in bash zsh fish; do
+		for command in 'cudaenv list' 'CUDAENV_VERSION=11.8 cudaenv list' 'cudaenv use 11.8' \
+			'cudaenv shell 11.8' 'cudaenv shell --unset'; do
+			run in_shell "$shell" "$command"
+			expect 0
+		done
+		run in_shell "$shell" 'cudaenv prefix 12.4'
+		expect 3
+	done
+}
+
 @test "an unchanged prompt does not need the launcher, even with a cudaenv.yaml" {
 	echo 'architectures: 80' >new/cudaenv.yaml
 	for shell in bash zsh; do
