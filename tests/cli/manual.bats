@@ -47,7 +47,7 @@ section() {
 
 # assert_completes SHELL_COMMAND SETUP: presses Tab in a real terminal.
 assert_completes() {
-	local terminal=(tmux -S "$work/tmux" -f /dev/null) typed completed
+	local terminal=(tmux -S "$work/tmux-${1%% *}" -f /dev/null) typed completed
 	shows() { "${terminal[@]}" capture-pane -p | grep -qF -- "$1"; }
 
 	"${terminal[@]}" new-session -d -x 200 "$1" 3>&-
