@@ -169,7 +169,7 @@ cudaenv_shim_SOURCES = \
 cudaenv_unchanged_SOURCES = shims/prompt.c shims/prompt.h shims/unchanged.c
 
 nobase_dist_pkgdata_DATA = \
-	shims/hook.bash shims/hook.fish shims/hook.zsh \
+	shims/hook.bash shims/hook.fish shims/hook.sh shims/hook.zsh \
 	selftest/cublas.cu selftest/cudnn.cu selftest/harness.h selftest/kernel.cu \
 	selftest/kernel.ptx selftest/nvrtc.cu selftest/reference.cpp selftest/reference.h
 

@@ -1,44 +1,12 @@
-# The bash hook. `cudaenv init` first sets the variables that name cudaenv's programs.
-# shellcheck disable=SC2154
+# The bash hook, after hook.sh.
 
 _cudaenv_seen=
-
-# Most prompts change nothing. Asking only that needs no pipe.
-_cudaenv_update() {
-	_cudaenv_choice="${CUDAENV_ROOT-} ${CUDAENV_VERSION-} ${CUDAENV_DRIVER_CUDA-}"
-	"$_cudaenv_unchanged" "$_cudaenv_seen" 2>/dev/null ||
-		eval "$("$_cudaenv_launcher" hook bash "$1" "$_cudaenv_seen")"
-}
 
 # Keeps $? for the prompt. A subshell, as in $(cd dir && pwd), switches without a selftest.
 _cudaenv_hook() {
 	local status=$?
 	if ((BASH_SUBSHELL)); then _cudaenv_update quiet; else _cudaenv_update test; fi
 	return "$status"
-}
-
-cudaenv() {
-	local code
-	if [[ ${1-} == shell ]]; then
-		code=$(_CUDAENV_SHELL=bash "$_cudaenv_program" "$@") || return
-		eval "$code"
-	else
-		_CUDAENV_SHELL=bash "$_cudaenv_program" "$@" || return
-	fi
-	# A switch has run its own selftest, and is applied even if the choice is the same.
-	case " $* " in
-	*" --unset "*) _cudaenv_hook ;;
-	" use "* | " global "* | " shell "*)
-		_cudaenv_seen=again$_cudaenv_seen
-		_cudaenv_update quiet
-		;;
-	*)
-		# Variables that were set for this one command must not switch the shell.
-		if [[ $_cudaenv_choice == "${CUDAENV_ROOT-} ${CUDAENV_VERSION-} ${CUDAENV_DRIVER_CUDA-}" ]]; then
-			_cudaenv_hook
-		fi
-		;;
-	esac
 }
 
 # bash has no event for a change of directory, and `cd project && make` never shows a prompt in

@@ -23,6 +23,13 @@ int cmd_init(struct invocation *call, struct error *err)
 	shell_assign(&code, shell, "_cudaenv_program", program);
 	shell_assign(&code, shell, "_cudaenv_launcher", launcher);
 	shell_assign(&code, shell, "_cudaenv_unchanged", unchanged);
+	if (shell != SHELL_FISH) {
+		SCOPED_STR common = self_data("shims/hook.sh");
+
+		shell_assign(&code, shell, "_cudaenv_shell", shell_name(shell));
+		if (file_read(common, MIB, &code, err) < 0)
+			return -1;
+	}
 	if (file_read(hook, MIB, &code, err) < 0)
 		return -1;
 	/* A shell must start whatever state the root is in; the hook reports its troubles. */
